@@ -1,0 +1,1 @@
+//! ArkCompiler profiles and bytecode files.

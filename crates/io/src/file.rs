@@ -1,0 +1,232 @@
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::text::{decode_text, printable};
+
+/// A file could not be read or written. The message names the file, the cause and the next step.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {cause}{}", printable(path.as_os_str().as_bytes()), advice(cause.kind()))]
+pub struct FileError {
+    action: &'static str,
+    path: PathBuf,
+    cause: io::Error,
+}
+
+impl FileError {
+    /// Describes a failure to `action` (a verb, such as "read") the file at `path`.
+    pub fn new(action: &'static str, path: &Path, cause: io::Error) -> Self {
+        Self { action, path: path.to_owned(), cause }
+    }
+
+    /// What the operating system reported.
+    pub fn kind(&self) -> ErrorKind {
+        self.cause.kind()
+    }
+}
+
+fn advice(kind: ErrorKind) -> &'static str {
+    match kind {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => ". Check the path",
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
+            ". Check its permissions, or choose another path"
+        }
+        ErrorKind::IsADirectory => ". Name a file",
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+            ". Free some space, or choose another disk"
+        }
+        ErrorKind::FileTooLarge => ". Check that it is the right file",
+        ErrorKind::UnexpectedEof => {
+            ". It shrank while it was read, so try again once nothing writes to it"
+        }
+        _ => "",
+    }
+}
+
+/// Reads a whole file or pipe, and refuses one of more than `limit` bytes.
+pub fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    let read = || {
+        let too_large = || {
+            io::Error::new(
+                ErrorKind::FileTooLarge,
+                format!("it exceeds the limit of {limit} bytes"),
+            )
+        };
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > limit {
+            return Err(too_large());
+        }
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(size as usize)?;
+        file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    };
+    read().map_err(|cause| FileError::new("read", path, cause))
+}
+
+/// Like [`read_file`], then [`decode_text`].
+pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
+    Ok(decode_text(&read_file(path, limit)?).into_owned())
+}
+
+/// Replaces a file, so that a reader or a crash sees the old content or the new, never a mixture.
+pub fn replace_file(path: &Path, content: &[u8]) -> Result<(), FileError> {
+    let mut staged = StagedFile::create(path)?;
+    staged.append(content)?;
+    staged.commit()
+}
+
+/// New content for a path. Until [`commit`](Self::commit), the path stays as it was.
+#[derive(Debug)]
+pub struct StagedFile {
+    path: PathBuf,
+    sink: Sink,
+}
+
+#[derive(Debug)]
+enum Sink {
+    Temporary {
+        file: NamedTempFile,
+        target: PathBuf,
+    },
+    /// A device or pipe, such as `/dev/null`, which a rename would destroy.
+    Stream(File),
+}
+
+impl StagedFile {
+    /// Starts a replacement. Symbolic links are followed, and an existing file's mode is kept.
+    pub fn create(path: &Path) -> Result<Self, FileError> {
+        let sink = Sink::open(path).map_err(|cause| FileError::new("write", path, cause))?;
+        Ok(Self { path: path.to_owned(), sink })
+    }
+
+    /// The file that receives the content.
+    pub fn file(&self) -> &File {
+        match &self.sink {
+            Sink::Temporary { file, .. } => file.as_file(),
+            Sink::Stream(file) => file,
+        }
+    }
+
+    /// Adds `content`.
+    pub fn append(&mut self, content: &[u8]) -> Result<(), FileError> {
+        self.file().write_all(content).map_err(|cause| FileError::new("write", &self.path, cause))
+    }
+
+    /// Syncs the content and gives it the final name.
+    pub fn commit(self) -> Result<(), FileError> {
+        let Sink::Temporary { file, target } = self.sink else { return Ok(()) };
+        let rename = || {
+            file.as_file().sync_all()?;
+            file.persist(&target).map_err(|failure| failure.error)
+        };
+        rename().map_err(|cause| FileError::new("write", &self.path, cause))?;
+        // The new content is in place, so reporting a failure now would make callers write it twice.
+        let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
+        Ok(())
+    }
+}
+
+impl Sink {
+    fn open(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return File::options().write(true).open(path).map(Self::Stream);
+        }
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let create =
+            |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
+        let file =
+            tempfile::Builder::new().prefix(".updraft-").make_in(folder_of(&target), create)?;
+        if let Some(metadata) = existing {
+            file.as_file()
+                .set_permissions(Permissions::from_mode(metadata.permissions().mode() & 0o777))?;
+        }
+        Ok(Self::Temporary { file, target })
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// An exclusive lock for a read-modify-replace cycle, held until dropped.
+#[derive(Debug)]
+pub struct FileLock {
+    _side_file: File,
+}
+
+impl FileLock {
+    /// Waits for the lock of `path`. It lives on `PATH.lock`, because a rename replaces the inode.
+    pub fn acquire(path: &Path) -> Result<Self, FileError> {
+        let mut name = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()).into_os_string();
+        name.push(".lock");
+        let lock = || {
+            let file = File::options().append(true).create(true).open(&name)?;
+            loop {
+                match file.lock() {
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                    result => return result.map(|()| Self { _side_file: file }),
+                }
+            }
+        };
+        lock().map_err(|cause| FileError::new("lock", path, cause))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_abandoned_replacement_leaves_no_trace() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        replace_file(&path, b"old").unwrap();
+        StagedFile::create(&path).unwrap().append(b"new").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn links_and_modes_survive() {
+        let folder = tempfile::tempdir().unwrap();
+        let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+        fs::write(&real, "old").unwrap();
+        fs::set_permissions(&real, Permissions::from_mode(0o750)).unwrap();
+        std::os::unix::fs::symlink(&real, &link).unwrap();
+        replace_file(&link, b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&real).unwrap(), b"new");
+        assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o750);
+    }
+
+    #[test]
+    fn endless_input_is_refused() {
+        assert_eq!(
+            read_file(Path::new("/dev/zero"), 100).unwrap_err().kind(),
+            ErrorKind::FileTooLarge
+        );
+    }
+
+    #[test]
+    fn the_lock_serializes_updates() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("count");
+        replace_file(&path, &[0]).unwrap();
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| {
+                    let _lock = FileLock::acquire(&path).unwrap();
+                    replace_file(&path, &[read_file(&path, 1).unwrap()[0] + 1]).unwrap();
+                });
+            }
+        });
+        assert_eq!(fs::read(&path).unwrap(), [8]);
+    }
+}

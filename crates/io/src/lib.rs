@@ -1,0 +1,17 @@
+//! Checked byte reading, text decoding and atomic file replacement.
+//!
+//! ```
+//! let mut reader = updraft_io::Reader::new(&[0x2a, 0, 0x80]);
+//! assert_eq!(reader.u16("a version")?, 42);
+//! let error = reader.uleb("a block count").unwrap_err();
+//! assert_eq!(error.to_string(), "at offset 0x2: expected a block count");
+//! # Ok::<(), updraft_io::ReadError>(())
+//! ```
+
+mod file;
+mod reader;
+mod text;
+
+pub use file::{FileError, FileLock, StagedFile, read_file, read_text, replace_file};
+pub use reader::{ReadError, Reader};
+pub use text::{decode_text, printable, shell_word};

@@ -1,0 +1,1 @@
+//! Weighted control-flow graphs, flow inference and code layout.

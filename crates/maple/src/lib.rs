@@ -1,0 +1,1 @@
+//! Maple compiler profiles.

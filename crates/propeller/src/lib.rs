@@ -1,0 +1,1 @@
+//! Turns a binary and its samples into compiler and linker layout profiles.

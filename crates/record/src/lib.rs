@@ -1,0 +1,1 @@
+//! Records the branches of live Linux processes.

@@ -1,0 +1,1 @@
+//! Writes standard `perf.data` files.

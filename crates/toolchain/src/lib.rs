@@ -1,0 +1,1 @@
+//! Drives clang, lld and cargo, and verifies what they produced.

@@ -1,0 +1,41 @@
+//! The command line. Each verb has a module with its `Args` and its `run`.
+
+mod compat;
+mod doctor;
+mod layout;
+mod optimize;
+mod profiles;
+mod record;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Makes a program faster from how it really runs.
+#[derive(Parser)]
+#[command(name = "updraft", version)]
+enum Command {
+    #[command(flatten)]
+    Optimize(optimize::Command),
+    Record(record::Args),
+    Layout(layout::Args),
+    Doctor(doctor::Args),
+    #[command(flatten)]
+    Profiles(profiles::Command),
+    Compat(compat::Args),
+}
+
+pub(crate) fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
+    if let Some(result) = compat::run_as_link(&arguments) {
+        return result;
+    }
+    match Command::parse_from(arguments) {
+        Command::Optimize(command) => optimize::run(command),
+        Command::Record(args) => record::run(args),
+        Command::Layout(args) => layout::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Profiles(command) => profiles::run(command),
+        Command::Compat(args) => compat::run(args),
+    }
+}
