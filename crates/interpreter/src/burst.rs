@@ -1,0 +1,95 @@
+//! The limits and the results of one burst.
+
+use std::fmt;
+
+/// How far one burst may run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The most taken branches.
+    pub branches: usize,
+    /// Roughly the most instructions. A string instruction counts once per 8 bytes or comparison.
+    pub instructions: u64,
+}
+
+impl Limits {
+    /// Up to `branches` taken branches, with room for long stretches of straight code.
+    pub fn branches(branches: usize) -> Self {
+        Self { branches, instructions: (branches as u64).saturating_mul(64).saturating_add(4096) }
+    }
+}
+
+/// A taken branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Branch {
+    /// The address of the branch instruction.
+    pub from: u64,
+    /// The address of the instruction that runs next.
+    pub to: u64,
+    /// The kind of instruction at `from`.
+    pub kind: BranchKind,
+}
+
+/// The kinds of branch instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum BranchKind {
+    /// `jcc`, `jrcxz` or `loop`.
+    Conditional,
+    /// `jmp` to a fixed address.
+    Jump,
+    /// `jmp` through a register or memory.
+    IndirectJump,
+    /// `call` of a fixed address.
+    Call,
+    /// `call` through a register or memory.
+    IndirectCall,
+    /// `ret`.
+    Return,
+}
+
+/// Why a burst ended. The branches before the end are good whatever the reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum End {
+    /// It reached one of its [`Limits`].
+    Limit,
+    /// The thread enters the kernel.
+    SystemCall,
+    /// A branch, or the address of a store, depends on a value that this instruction made unknown.
+    Unknown(Mnemonic),
+    /// The effects of this instruction cannot even be bounded.
+    Unsupported(Mnemonic),
+    /// The thread uses memory that the view cannot read, such as the vDSO's clock data.
+    Unreadable,
+    /// The next bytes are no instruction.
+    Undecodable,
+    /// The thread gets a signal, as from a division by zero or `ud2`.
+    Fault,
+    /// The thread changes code that the burst has decoded, or runs code that the burst wrote.
+    CodeChanged,
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Limit => f.write_str("length limit"),
+            Self::SystemCall => f.write_str("system call"),
+            Self::Unknown(mnemonic) => write!(f, "unknown value from {mnemonic}"),
+            Self::Unsupported(mnemonic) => write!(f, "unsupported instruction {mnemonic}"),
+            Self::Unreadable => f.write_str("unreadable memory"),
+            Self::Undecodable => f.write_str("undecodable instruction"),
+            Self::Fault => f.write_str("fault"),
+            Self::CodeChanged => f.write_str("self-modifying code"),
+        }
+    }
+}
+
+/// The name of an instruction. It displays in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Mnemonic(pub(crate) iced_x86::Mnemonic);
+
+impl fmt::Display for Mnemonic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{:?}", self.0).to_lowercase())
+    }
+}
