@@ -1,7 +1,28 @@
 //! ELF files and their basic-block address maps.
+//!
+//! ```
+//! let binary = updraft_binary::Binary::open(&std::env::current_exe()?)?;
+//! assert!(binary.symbols().iter().any(|symbol| &*symbol.name == b"main"));
+//! let advice = binary.require_block_map().unwrap_err().to_string();
+//! assert!(advice.contains("-fbasic-block-address-map"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod address;
+mod binary;
+mod block_map;
 mod build_id;
+mod elf;
+mod error;
+mod map_decoder;
+mod producer;
+mod transfer;
 
 pub use address::{FileOffset, LinkAddress, RuntimeAddress};
+pub use binary::{Binary, FileKind, Machine, Section, Segment, Symbol};
+pub use block_map::{
+    Block, BlockFlags, BlockId, BlockMap, BlockProfile, BlockRange, Function, FunctionId, Successor,
+};
 pub use build_id::BuildId;
+pub use error::Error;
+pub use transfer::{Transfer, TransferKind};

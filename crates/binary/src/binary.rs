@@ -1,0 +1,206 @@
+use std::fs::File;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use crate::error::Problem;
+use crate::{BlockMap, BuildId, Error, FileOffset, Function, LinkAddress, elf};
+
+/// An ELF file's description. Its code stays on disk until it is asked for.
+#[derive(Debug)]
+pub struct Binary {
+    path: PathBuf,
+    file: File,
+    contents: Contents,
+}
+
+#[derive(Debug)]
+pub(crate) struct Contents {
+    pub(crate) kind: FileKind,
+    pub(crate) machine: Machine,
+    pub(crate) build_id: Option<BuildId>,
+    pub(crate) segments: Vec<Segment>,
+    pub(crate) sections: Vec<Section>,
+    pub(crate) symbols: Vec<Symbol>,
+    pub(crate) block_map: BlockMap,
+    pub(crate) llvm_major: Option<u32>,
+}
+
+/// How a file is loaded.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// At a fixed address.
+    Executable,
+    /// At any address: a PIE or a shared object.
+    PositionIndependent,
+    /// A kernel module or an object file. Its code sections get consecutive addresses from 0.
+    Relocatable,
+}
+
+/// An instruction set.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Machine {
+    /// x86-64.
+    X86_64,
+    /// 32-bit x86.
+    I386,
+    /// 64-bit Arm.
+    AArch64,
+    /// One whose instructions updraft cannot decode.
+    Other,
+}
+
+/// A piece of the file that is loaded as code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Segment {
+    /// Its start in the file.
+    pub offset: FileOffset,
+    /// Its start in memory.
+    pub address: LinkAddress,
+    /// Its length in memory.
+    pub size: u64,
+}
+
+/// A section of code.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Section {
+    /// Such as `.text`.
+    pub name: Box<[u8]>,
+    /// The addresses that it covers.
+    pub addresses: Range<LinkAddress>,
+    pub(crate) offset: Option<FileOffset>,
+}
+
+/// A `.symtab` entry in a section of code.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Symbol {
+    /// The name as the linker knows it, which need not be UTF-8.
+    pub name: Box<[u8]>,
+    /// Where it starts.
+    pub address: LinkAddress,
+    /// Its length in bytes.
+    pub size: u64,
+    /// False for labels without a type, such as the split-off parts of a function.
+    pub is_function: bool,
+    /// Whether it is private to one compile unit.
+    pub is_local: bool,
+}
+
+impl Binary {
+    /// Reads the headers, the symbols and any block map.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let metadata = path.metadata().map_err(|cause| Error::reading(path, cause))?;
+        if !metadata.is_file() {
+            return Err(Error::new(path, Problem::NotElf));
+        }
+        let file = File::open(path).map_err(|cause| Error::reading(path, cause))?;
+        let contents = elf::parse(&file).map_err(|problem| Error::new(path, problem))?;
+        Ok(Self { path: path.to_owned(), file, contents })
+    }
+
+    /// The path that it was opened by.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// How it is loaded.
+    pub fn kind(&self) -> FileKind {
+        self.contents.kind
+    }
+
+    /// Its instruction set.
+    pub fn machine(&self) -> Machine {
+        self.contents.machine
+    }
+
+    /// Its GNU build id.
+    pub fn build_id(&self) -> Option<&BuildId> {
+        self.contents.build_id.as_ref()
+    }
+
+    /// The major version of the LLVM that wrote the block map, where the file tells.
+    pub fn llvm_major(&self) -> Option<u32> {
+        self.contents.llvm_major
+    }
+
+    /// The executable segments, in file order.
+    pub fn segments(&self) -> &[Segment] {
+        &self.contents.segments
+    }
+
+    /// The code sections, in address order.
+    pub fn sections(&self) -> &[Section] {
+        &self.contents.sections
+    }
+
+    /// The code section that holds `address`.
+    pub fn section_at(&self, address: LinkAddress) -> Option<&Section> {
+        let after = self.sections().partition_point(|section| section.addresses.start <= address);
+        self.sections()[..after].last().filter(|section| section.addresses.contains(&address))
+    }
+
+    /// The symbols in code, by address and then in table order.
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.contents.symbols
+    }
+
+    /// The symbols that start at `address`.
+    pub fn symbols_at(&self, address: LinkAddress) -> &[Symbol] {
+        let from =
+            &self.symbols()[self.symbols().partition_point(|symbol| symbol.address < address)..];
+        &from[..from.partition_point(|symbol| symbol.address == address)]
+    }
+
+    /// A function's name and aliases. A symbol of another size is a different function.
+    pub fn names<'a>(
+        &'a self,
+        function: &Function,
+    ) -> impl Iterator<Item = &'a [u8]> + Clone + use<'a> {
+        let symbols = self.symbols_at(function.address).iter();
+        let functions = symbols.filter(|symbol| symbol.is_function && symbol.size > 0);
+        let size = functions.clone().next().map(|first| first.size);
+        functions.filter(move |symbol| Some(symbol.size) == size).map(|symbol| &*symbol.name)
+    }
+
+    /// The block map, which is empty if the file has none.
+    pub fn block_map(&self) -> &BlockMap {
+        &self.contents.block_map
+    }
+
+    /// The block map, or an error that says how to build a file fit for layout.
+    pub fn require_block_map(&self) -> Result<&BlockMap, Error> {
+        let map = self.block_map();
+        let problem = if map.functions().is_empty() {
+            Problem::NoMap
+        } else if map.blocks().is_empty() {
+            Problem::NoBlocks
+        } else if !self.symbols().iter().any(|symbol| symbol.is_function) {
+            Problem::Stripped
+        } else {
+            return Ok(map);
+        };
+        Err(Error::new(&self.path, problem))
+    }
+
+    /// Reads machine code, up to the end of the section where it starts. A file that holds only
+    /// debug information has none.
+    pub fn read_code(&self, addresses: Range<LinkAddress>) -> Result<Vec<u8>, Error> {
+        let Some(Section { addresses: section, offset: Some(offset), .. }) =
+            self.section_at(addresses.start)
+        else {
+            return Ok(Vec::new());
+        };
+        let mut code =
+            vec![0; addresses.end.min(section.end).0.saturating_sub(addresses.start.0) as usize];
+        let position = offset.0 + (addresses.start.0 - section.start.0);
+        self.file
+            .read_exact_at(&mut code, position)
+            .map_err(|cause| Error::reading(&self.path, cause))?;
+        Ok(code)
+    }
+}

@@ -1,0 +1,255 @@
+//! Extracts what a [`Binary`](crate::Binary) holds, reading only the sections that it needs.
+
+use std::fs::File;
+
+use object::read::elf::{
+    FileHeader, ProgramHeader, Rela, SectionHeader, SectionTable, Sym, SymbolTable,
+};
+use object::{Endianness, ReadCache, ReadRef, SectionIndex, StringTable, SymbolIndex, elf};
+use rustc_hash::FxHashMap;
+use updraft_io::Reader;
+
+use crate::binary::Contents;
+use crate::error::Problem;
+use crate::map_decoder::{Encoding, decode_section};
+use crate::{
+    BlockMap, BuildId, FileKind, FileOffset, LinkAddress, Machine, Section, Segment, Symbol,
+    producer,
+};
+
+const BLOCK_MAP: u32 = 0x6fff_4c0a;
+const UNVERSIONED_BLOCK_MAP: u32 = 0x6fff_4c08;
+
+type Data<'a> = &'a ReadCache<&'a File>;
+
+pub(crate) fn parse(file: &File) -> Result<Contents, Problem> {
+    let data = &ReadCache::new(file);
+    match object::FileKind::parse(data) {
+        Ok(object::FileKind::Elf64) => {
+            Parser::<elf::FileHeader64<Endianness>>::new(data)?.contents()
+        }
+        Ok(object::FileKind::Elf32) => {
+            Parser::<elf::FileHeader32<Endianness>>::new(data)?.contents()
+        }
+        _ => Err(Problem::NotElf),
+    }
+}
+
+struct Parser<'a, Elf: FileHeader> {
+    data: Data<'a>,
+    header: &'a Elf,
+    endian: Endianness,
+    kind: FileKind,
+    sections: SectionTable<'a, Elf, Data<'a>>,
+    symbols: SymbolTable<'a, Elf, Data<'a>>,
+    /// The address of each code section.
+    code: FxHashMap<SectionIndex, u64>,
+}
+
+impl<'a, Elf: FileHeader<Endian = Endianness>> Parser<'a, Elf> {
+    fn new(data: Data<'a>) -> Result<Self, Problem> {
+        let header = Elf::parse(data)?;
+        let endian = header.endian()?;
+        let kind = match header.e_type(endian) {
+            elf::ET_REL => FileKind::Relocatable,
+            elf::ET_EXEC => FileKind::Executable,
+            _ => FileKind::PositionIndependent,
+        };
+        let sections = header.sections(endian, data)?;
+        let symbols = sections.symbols(endian, data, elf::SHT_SYMTAB)?;
+        let mut parser =
+            Self { data, header, endian, kind, sections, symbols, code: FxHashMap::default() };
+        parser.place_code();
+        Ok(parser)
+    }
+
+    fn place_code(&mut self) {
+        let is_code = |section: &Elf::SectionHeader| {
+            section.sh_flags(self.endian).0 & elf::SHF_EXECINSTR.0 != 0
+        };
+        let mut code: Vec<_> =
+            self.sections.enumerate().filter(|(_, section)| is_code(section)).collect();
+        // The kernel packs a module's code in this order, and keeps start-up code elsewhere.
+        code.sort_by_key(|(_, section)| self.name(section).starts_with(b".init"));
+        let mut next = 0u64;
+        for (index, section) in code {
+            let mut address = section.sh_addr(self.endian).into();
+            if self.kind == FileKind::Relocatable {
+                address = next
+                    .checked_next_multiple_of(section.sh_addralign(self.endian).into())
+                    .unwrap_or(next);
+                next = address.saturating_add(section.sh_size(self.endian).into());
+            }
+            self.code.insert(index, address);
+        }
+    }
+
+    fn name(&self, section: &Elf::SectionHeader) -> &'a [u8] {
+        self.sections.section_name(self.endian, section).unwrap_or_default()
+    }
+
+    fn contents(self) -> Result<Contents, Problem> {
+        let block_map = self.block_map()?;
+        let comments = match self.sections.section_by_name(self.endian, b".comment") {
+            Some((_, section)) => section.data(self.endian, self.data)?,
+            None => &[],
+        };
+        Ok(Contents {
+            kind: self.kind,
+            machine: match self.header.e_machine(self.endian) {
+                elf::EM_X86_64 => Machine::X86_64,
+                elf::EM_386 => Machine::I386,
+                elf::EM_AARCH64 => Machine::AArch64,
+                _ => Machine::Other,
+            },
+            build_id: self.build_id(),
+            segments: self.segments()?,
+            sections: self.code_sections(),
+            symbols: self.code_symbols()?,
+            llvm_major: producer::llvm_major(
+                comments,
+                block_map.functions().iter().map(|it| it.version).max(),
+            ),
+            block_map,
+        })
+    }
+
+    fn build_id(&self) -> Option<BuildId> {
+        let in_sections = self.sections.iter().map(|section| section.notes(self.endian, self.data));
+        let segments = self.header.program_headers(self.endian, self.data).ok()?;
+        let in_segments = segments.iter().map(|segment| segment.notes(self.endian, self.data));
+        let mut notes = in_sections
+            .chain(in_segments)
+            .flatten()
+            .flatten()
+            .flat_map(|notes| notes.map_while(Result::ok));
+        let note = notes.find(|note| {
+            note.name() == b"GNU" && note.n_type(self.endian) == elf::NT_GNU_BUILD_ID
+        })?;
+        BuildId::new(note.desc())
+    }
+
+    fn segments(&self) -> Result<Vec<Segment>, Problem> {
+        let endian = self.endian;
+        let headers = self.header.program_headers(endian, self.data)?.iter();
+        let code = headers.filter(|it| {
+            it.p_type(endian) == elf::PT_LOAD && it.p_flags(endian).0 & elf::PF_X.0 != 0
+        });
+        let segment = |header: &Elf::ProgramHeader| Segment {
+            offset: FileOffset(header.p_offset(endian).into()),
+            address: LinkAddress(header.p_vaddr(endian).into()),
+            size: header.p_memsz(endian).into(),
+        };
+        Ok(code.map(segment).collect())
+    }
+
+    fn code_sections(&self) -> Vec<Section> {
+        let file_size = self.data.len().unwrap_or(0);
+        let mut sections = Vec::new();
+        for (index, header) in self.sections.enumerate() {
+            let size: u64 = header.sh_size(self.endian).into();
+            let Some(&address) = self.code.get(&index).filter(|_| size > 0) else { continue };
+            let stored = header
+                .file_range(self.endian)
+                .filter(|&(at, size)| at.saturating_add(size) <= file_size);
+            sections.push(Section {
+                name: self.name(header).into(),
+                addresses: LinkAddress(address)..LinkAddress(address.saturating_add(size)),
+                offset: stored.map(|(offset, _)| FileOffset(offset)),
+            });
+        }
+        sections.sort_by_key(|section| section.addresses.start);
+        sections
+    }
+
+    fn code_address(&self, index: SymbolIndex) -> Result<Option<u64>, Problem> {
+        let symbol = self.symbols.symbol(index)?;
+        let section = self.symbols.symbol_section(self.endian, symbol, index)?;
+        let value: u64 = symbol.st_value(self.endian).into();
+        let base = section.and_then(|section| self.code.get(&section));
+        Ok(base.map(|base| {
+            if self.kind == FileKind::Relocatable { base.wrapping_add(value) } else { value }
+        }))
+    }
+
+    fn code_symbols(&self) -> Result<Vec<Symbol>, Problem> {
+        if self.symbols.is_empty() {
+            return Ok(Vec::new());
+        }
+        // One read of the whole table, where the cache would make one per name.
+        let names =
+            self.sections.section(self.symbols.string_section())?.data(self.endian, self.data)?;
+        let names = StringTable::new(names);
+        let mut symbols = Vec::new();
+        for (index, symbol) in self.symbols.enumerate().skip(1) {
+            let is_function = symbol.st_type() == elf::STT_FUNC;
+            if (is_function || symbol.st_type() == elf::STT_NOTYPE)
+                && let Some(address) = self.code_address(index)?
+            {
+                symbols.push(Symbol {
+                    name: symbol.name(self.endian, names)?.into(),
+                    address: LinkAddress(address),
+                    size: symbol.st_size(self.endian).into(),
+                    is_function,
+                    is_local: symbol.is_local(),
+                });
+            }
+        }
+        symbols.sort_by_key(|symbol| symbol.address);
+        Ok(symbols)
+    }
+
+    fn block_map(&self) -> Result<BlockMap, Problem> {
+        let is_map = |section: &Elf::SectionHeader| {
+            matches!(section.sh_type(self.endian).0, BLOCK_MAP | UNVERSIONED_BLOCK_MAP)
+        };
+        let mut relocated = FxHashMap::default();
+        if self.kind == FileKind::Relocatable {
+            for section in
+                self.sections.iter().filter(|section| section.sh_type(self.endian) == elf::SHT_RELA)
+            {
+                let target = self.sections.section(section.info_link(self.endian))?;
+                if is_map(target) {
+                    self.relocate(section, target.sh_offset(self.endian).into(), &mut relocated)?;
+                }
+            }
+        }
+        let mut map = BlockMap::default();
+        for section in self.sections.iter().filter(|section| is_map(section)) {
+            let reader = Reader::at(
+                section.data(self.endian, self.data)?,
+                section.sh_offset(self.endian).into(),
+            );
+            let encoding = Encoding {
+                has_versions: section.sh_type(self.endian).0 == BLOCK_MAP,
+                has_wide_addresses: self.header.is_type_64(),
+                relocated: &relocated,
+            };
+            decode_section(reader.big_endian(self.endian == Endianness::Big), &encoding, &mut map)?;
+        }
+        map.index();
+        Ok(map)
+    }
+
+    /// Notes, by file offset, the addresses that a linker would write into a map.
+    fn relocate(
+        &self,
+        relocations: &Elf::SectionHeader,
+        map_offset: u64,
+        relocated: &mut FxHashMap<u64, u64>,
+    ) -> Result<(), Problem> {
+        for relocation in
+            relocations.rela(self.endian, self.data)?.map_or(&[][..], |(list, _)| list)
+        {
+            if let Some(address) =
+                self.code_address(SymbolIndex(relocation.r_sym(self.endian, false) as usize))?
+            {
+                relocated.insert(
+                    map_offset.wrapping_add(relocation.r_offset(self.endian).into()),
+                    address.wrapping_add_signed(relocation.r_addend(self.endian).into()),
+                );
+            }
+        }
+        Ok(())
+    }
+}

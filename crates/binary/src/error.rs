@@ -1,0 +1,60 @@
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use updraft_io::{FileError, ReadError, printable};
+
+/// Why a binary cannot be used. The message names the file, the cause and the next step.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Failure);
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    File(FileError),
+    #[error("{}: {}", printable(.0.as_os_str().as_bytes()), .1)]
+    Content(PathBuf, Problem),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Problem {
+    #[error(
+        "not an ELF file. Name the executable or shared library itself, not a script that starts it"
+    )]
+    NotElf,
+    #[error("damaged ELF file ({0}). Copy or build it again")]
+    Elf(#[from] object::Error),
+    #[error("damaged block map {0}. Copy or build the file again")]
+    Map(#[from] ReadError),
+    #[error(
+        "its block map has version {0}, from an LLVM newer than this updraft knows (22, version 5). \
+         Update updraft, or build with LLVM 22 or older"
+    )]
+    FutureMap(u8),
+    #[error(
+        "it has no block map. Compile with clang's -fbasic-block-address-map (under LTO, link with \
+         -Wl,--lto-basic-block-address-map; for rustc, -Cllvm-args=-basic-block-address-map), \
+         and use the file before it is stripped"
+    )]
+    NoMap,
+    #[error(
+        "its block map lists no blocks. Build with -fbasic-block-address-map and without \
+         -basic-block-address-map-skip-bb-entries"
+    )]
+    NoBlocks,
+    #[error(
+        "it was stripped of its symbols, and profiles name functions. Use the unstripped file \
+         that -fbasic-block-address-map produced (strip --strip-debug keeps what is needed)"
+    )]
+    Stripped,
+}
+
+impl Error {
+    pub(crate) fn new(path: &Path, problem: Problem) -> Self {
+        Self(Failure::Content(path.to_owned(), problem))
+    }
+
+    pub(crate) fn reading(path: &Path, cause: std::io::Error) -> Self {
+        Self(Failure::File(FileError::new("read", path, cause)))
+    }
+}

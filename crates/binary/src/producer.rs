@@ -1,0 +1,48 @@
+//! Which LLVM wrote a file.
+
+use std::ops::RangeInclusive;
+
+/// The first Rust 1.x release with each LLVM.
+const RUST_RELEASES: [(u32, u32); 9] =
+    [(95, 22), (91, 21), (87, 20), (82, 19), (78, 18), (73, 17), (70, 16), (65, 15), (60, 14)];
+
+/// Libraries and start-up files leave `.comment` lines too, so only a compiler that writes this
+/// version of the map counts.
+pub(crate) fn llvm_major(comments: &[u8], map_version: Option<u8>) -> Option<u32> {
+    let writers: RangeInclusive<u32> = match map_version {
+        None => 1..=u32::MAX,
+        Some(0) => 1..=14,
+        Some(1) => 15..=16,
+        Some(2) => 17..=20,
+        Some(3) => 21..=21,
+        Some(_) => 22..=u32::MAX,
+    };
+    let comments = String::from_utf8_lossy(comments);
+    let named =
+        comments.split('\0').filter_map(compiler_in).filter(|major| writers.contains(major)).max();
+    named.or(map_version.filter(|&version| version > 0).map(|_| *writers.start()))
+}
+
+fn compiler_in(comment: &str) -> Option<u32> {
+    let number_after =
+        |prefix| comment.split_once(prefix)?.1.split('.').next()?.parse::<u32>().ok();
+    number_after("clang version ").or_else(|| {
+        let minor = number_after("rustc version 1.")?;
+        RUST_RELEASES.iter().find(|&&(first, _)| minor >= first).map(|&(_, llvm)| llvm)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::llvm_major;
+
+    #[test]
+    fn the_map_version_picks_among_compilers() {
+        let comments = b"GCC: 12.2\0Debian clang version 19.1.7 (3)\0clang version 22.1.0\0";
+        assert_eq!(llvm_major(comments, Some(2)), Some(19));
+        assert_eq!(llvm_major(comments, Some(5)), Some(22));
+        assert_eq!(llvm_major(b"rustc version 1.84.1 (e71f9a9a9)", Some(2)), Some(19));
+        assert_eq!(llvm_major(b"clang version trunk", Some(2)), Some(17));
+        assert_eq!(llvm_major(b"clang version trunk", Some(0)), None);
+    }
+}
