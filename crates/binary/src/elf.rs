@@ -179,7 +179,7 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Parser<'a, Elf> {
         // One read of the whole table, where the cache would make one per name.
         let names =
             self.sections.section(self.symbols.string_section())?.data(self.endian, self.data)?;
-        let names = StringTable::new(names);
+        let names: StringTable<'_> = StringTable::new(names);
         let mut symbols = Vec::new();
         for (index, symbol) in self.symbols.enumerate().skip(1) {
             let is_function = symbol.st_type() == elf::STT_FUNC;
