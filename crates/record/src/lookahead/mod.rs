@@ -1,0 +1,85 @@
+//! The look-ahead source: stop a running thread, predict its next branches, and let it go.
+//!
+//! A thread is traced only for the moment of its burst. Staying attached would turn each of its
+//! signals into a stop, let ignored signals break its system calls, and keep debuggers and
+//! set-user-id programs from working.
+
+mod burst;
+mod pace;
+mod repair;
+mod sampler;
+mod space;
+mod watch;
+
+use std::time::{Duration, Instant};
+
+use crate::options::Settings;
+use crate::output::Output;
+use crate::sys::process;
+use crate::sys::signals::Signals;
+use crate::target::{Request, Target};
+use crate::{Error, Source, Summary};
+use sampler::Sampler;
+
+/// A thread that is on a CPU stops within this time. One that takes longer waits for a CPU.
+const PROMPT_STOP: Duration = Duration::from_micros(200);
+/// How long to wait at the end for stops that are underway, whose system calls may need repair.
+const LAST_STOPS: Duration = Duration::from_secs(2);
+const IDLE_WAIT: Duration = Duration::from_millis(20);
+
+pub(crate) fn record(request: Request, settings: &Settings) -> Result<Summary, Error> {
+    let signals =
+        Signals::catch().map_err(|cause| Error::System { action: "catch signals", cause })?;
+    let output = Output::create(&settings.output, Source::LookAhead)?;
+    let mut target = Target::start(request, signals)?;
+    process::sharpen_timers();
+    let mut sampler = Sampler::new(&target, settings, output);
+    while !target.is_over(sampler.output.has_failed()) {
+        let pause = if sampler.output.has_failed() {
+            IDLE_WAIT
+        } else {
+            take_samples(&mut sampler, &mut target)
+        };
+        if target.wants_to_suspend() {
+            serve(&mut sampler, &mut target, LAST_STOPS, Sampler::is_idle);
+            target.suspend_if_asked();
+        }
+        target.check();
+        if sampler.is_idle() || sampler.output.is_overdue() {
+            sampler.output.flush_if_due();
+        }
+        serve(&mut sampler, &mut target, pause, |_| false);
+    }
+    serve(&mut sampler, &mut target, LAST_STOPS, Sampler::is_idle);
+    target.describe_in(&mut sampler.output.summary);
+    sampler.finish()
+}
+
+/// Samples the threads that are due, one at a time, and returns the pause before the next round.
+fn take_samples(sampler: &mut Sampler<'_>, target: &mut Target) -> Duration {
+    let (due, pause) = sampler.survey();
+    for tid in due {
+        if sampler.request_stop(tid) {
+            serve(sampler, target, PROMPT_STOP, |sampler| !sampler.is_stopping(tid));
+        }
+    }
+    pause
+}
+
+/// Handles stops as they come, until `done` or for at most `limit`.
+fn serve<'a>(
+    sampler: &mut Sampler<'a>,
+    target: &mut Target,
+    limit: Duration,
+    done: impl Fn(&Sampler<'a>) -> bool,
+) {
+    let deadline = Instant::now() + limit;
+    loop {
+        sampler.handle_stops(target);
+        let left = deadline.saturating_duration_since(Instant::now());
+        if left.is_zero() || done(sampler) {
+            return;
+        }
+        target.wait(left, &[]);
+    }
+}

@@ -1,0 +1,218 @@
+//! Stops the threads that are due, and turns each stop into a sample.
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use updraft_interpreter::{Branch, End};
+use updraft_samples::perf_writer::{BranchEntry, Context};
+
+use super::pace::{Budget, Lengths};
+use super::repair::{self, Position};
+use super::watch::Watch;
+use super::{PROMPT_STOP, burst, space};
+use crate::options::Settings;
+use crate::output::Output;
+use crate::procfs::Task;
+use crate::sys::process::Stop;
+use crate::sys::{self, ptrace};
+use crate::target::Target;
+use crate::{Error, Summary};
+
+/// Threads that wait for a CPU stop when they get one. Too many at once would queue up for us.
+const MAX_UNDERWAY: usize = 8;
+/// Decoded code takes megabytes for each process.
+const MAX_INTERPRETERS: usize = 64;
+/// The shortest pause lets a released thread wake up, and the longest still finds short processes.
+const MIN_PAUSE: Duration = Duration::from_micros(50);
+const MAX_PAUSE: Duration = Duration::from_millis(5);
+
+/// A stop that was requested and has not arrived.
+struct Underway {
+    task: Task,
+    requested_at: Instant,
+    waited_for_cpu: Duration,
+}
+
+pub(super) struct Sampler<'a> {
+    pub(super) output: Output,
+    watch: Watch<'a>,
+    budget: Budget,
+    lengths: Lengths,
+    overhead: f64,
+    random: fastrand::Rng,
+    underway: FxHashMap<u32, Underway>,
+    /// The last moment at which no thread was waiting for us.
+    all_running_at: Instant,
+    last_timestamp: u64,
+    branches: Vec<Branch>,
+    ends: FxHashMap<End, u64>,
+}
+
+impl<'a> Sampler<'a> {
+    pub(super) fn new(target: &Target, settings: &'a Settings, output: Output) -> Self {
+        let mut random = fastrand::Rng::new();
+        let mut watch = Watch::new(target.tree(), settings.only.as_ref());
+        watch.discover(target.is_attached(), &mut random);
+        let expected_hold = Duration::from_nanos(50_000 + 100 * settings.burst as u64);
+        Self {
+            output,
+            watch,
+            budget: Budget::new(settings.overhead, expected_hold),
+            lengths: Lengths::new(settings.burst),
+            overhead: settings.overhead,
+            random,
+            underway: FxHashMap::default(),
+            all_running_at: Instant::now(),
+            last_timestamp: 0,
+            branches: Vec::new(),
+            ends: FxHashMap::default(),
+        }
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.underway.is_empty()
+    }
+
+    pub(super) fn is_stopping(&self, tid: u32) -> bool {
+        self.underway.contains_key(&tid)
+    }
+
+    /// The threads that are due, and the pause before the next survey.
+    pub(super) fn survey(&mut self) -> (Vec<u32>, Duration) {
+        let started = sys::thread_cpu_time();
+        self.watch.discover(false, &mut self.random);
+        let due = self.watch.survey(&mut self.budget);
+        let threads = &self.watch.threads;
+        self.underway.retain(|tid, _| threads.contains_key(tid));
+        // Looking holds no thread, but on a full machine it takes CPU time from them all the same.
+        let affordable = (sys::thread_cpu_time() - started).div_f64(self.overhead.max(0.01) * 2.0);
+        let pause = (self.budget.interval() / 2).clamp(MIN_PAUSE, MAX_PAUSE).max(affordable);
+        (due, pause.mul_f64(0.5 + self.random.f64()).min(Duration::from_millis(500)))
+    }
+
+    /// Asks a thread to stop, if it still runs and the budget allows.
+    pub(super) fn request_stop(&mut self, tid: u32) -> bool {
+        let underway = self.underway.len();
+        if underway >= MAX_UNDERWAY || self.is_stopping(tid) || !self.budget.allows_stop(underway) {
+            return false;
+        }
+        let Some(thread) = self.watch.threads.get_mut(&tid) else { return false };
+        let task = thread.task;
+        if let Some(space) = self.watch.spaces.get_mut(&task.pid) {
+            space.refresh_if_old(task);
+        }
+        // Nothing slow may come between this look and the request, or we would wake a sleeper.
+        if !task.stat().is_some_and(|stat| stat.runnable && stat.image.is_visible_and_64_bit()) {
+            return false;
+        }
+        let seized = ptrace::seize_and_interrupt(tid).is_ok();
+        let requested_at = Instant::now();
+        thread.claim.pay(&mut self.random);
+        if seized {
+            let waited_for_cpu = thread.schedule.waited_for_cpu;
+            self.underway.insert(tid, Underway { task, requested_at, waited_for_cpu });
+        }
+        seized
+    }
+
+    pub(super) fn handle_stops(&mut self, target: &mut Target) {
+        let noticed_at = Instant::now();
+        while let Some(stop) = target.next_stop() {
+            self.handle(stop, noticed_at);
+        }
+        self.all_running_at = Instant::now();
+    }
+
+    fn handle(&mut self, stop: Stop, noticed_at: Instant) {
+        let underway = self.underway.remove(&stop.tid);
+        let burst = self.inspect(stop, underway.as_ref().map(|underway| underway.task));
+        let stopped_at = underway.as_ref().map(|underway| self.stop_time(underway, noticed_at));
+        let released_at = Instant::now();
+        stop.detach();
+        // If the released thread took our CPU, it was not held meanwhile.
+        let released_at = Instant::now().min(released_at + Duration::from_micros(20));
+        self.budget.charge(released_at - stopped_at.unwrap_or(noticed_at));
+        if let Some(thread) = self.watch.threads.get_mut(&stop.tid) {
+            thread.seen_at = released_at;
+        }
+        if let Some((underway, name)) = underway.zip(burst) {
+            self.write(underway.task, &name);
+        }
+    }
+
+    /// When the thread stopped. It was not held while it waited for a CPU or slept in the kernel.
+    fn stop_time(&self, underway: &Underway, noticed_at: Instant) -> Instant {
+        let earliest = underway.requested_at.max(self.all_running_at);
+        if noticed_at < earliest + PROMPT_STOP {
+            return earliest;
+        }
+        let waited = underway.task.schedule().unwrap_or_default().waited_for_cpu;
+        let got_cpu_at = underway.requested_at + waited.saturating_sub(underway.waited_for_cpu);
+        got_cpu_at.clamp(earliest, noticed_at)
+    }
+
+    /// Does all that needs the thread stopped. If a burst came of it, returns the thread's name.
+    fn inspect(&mut self, stop: Stop, task: Option<Task>) -> Option<Vec<u8>> {
+        const CODE_SEGMENT_64: u64 = 0x33;
+        let saved = stop.registers().ok().filter(|saved| saved.cs == CODE_SEGMENT_64)?;
+        let position = repair::position(&saved);
+        if position == Position::BrokenCall {
+            stop.set_registers(repair::restarted(saved)).ok()?;
+        }
+        let registers = burst::registers(&saved);
+        let runs_on = matches!(position, Position::InProgram | Position::AfterCall);
+        if !stop.is_ours() || !runs_on {
+            return None;
+        }
+        let task = task?;
+        let stat = task.stat()?;
+        let space = self.watch.spaces.get_mut(&task.pid)?;
+        space.follow_exec(stat.image);
+        space.last_used = Instant::now();
+        let length = self.lengths.take(position == Position::AfterCall, &mut self.random);
+        let end = burst::run(stop, task, &registers, space, length, &mut self.branches);
+        if end == End::SystemCall {
+            self.lengths.give_up(length.saturating_sub(self.branches.len()));
+        }
+        *self.ends.entry(end).or_default() += 1;
+        (!self.branches.is_empty()).then_some(stat.name)
+    }
+
+    fn write(&mut self, task: Task, name: &[u8]) {
+        let Some(space) = self.watch.spaces.get_mut(&task.pid) else { return };
+        let time = sys::timestamp().max(self.last_timestamp + 2);
+        let context = Context { pid: task.pid, tid: task.tid, time };
+        space.announce(context, name, &mut self.watch.build_ids, &mut self.output);
+        self.output.name_thread(context, name);
+        let context = Context { time: time + 1, ..context };
+        let entries: Vec<BranchEntry> = self.branches.iter().map(burst::entry).collect();
+        let period = self.budget.interval().as_nanos() as u64;
+        self.last_timestamp = self.output.writer.path(context, period, &entries);
+        let places = self
+            .branches
+            .iter()
+            .filter_map(|branch| space::find(&space.regions, branch.to)?.place(branch.to));
+        self.output.count(context, entries.len(), places);
+        self.drop_idle_interpreter();
+    }
+
+    fn drop_idle_interpreter(&mut self) {
+        let holders = self.watch.spaces.values_mut().filter(|space| space.interpreter.is_some());
+        let holders: Vec<_> = holders.collect();
+        if holders.len() > MAX_INTERPRETERS
+            && let Some(idlest) = holders.into_iter().min_by_key(|space| space.last_used)
+        {
+            idlest.interpreter = None;
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<Summary, Error> {
+        let summary = &mut self.output.summary;
+        summary.held = self.budget.held;
+        summary.cpu_time = self.budget.cpu_time;
+        summary.burst_ends =
+            self.ends.iter().map(|(end, &count)| (end.to_string(), count)).collect();
+        summary.burst_ends.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        self.output.finish(self.watch.threads_seen)
+    }
+}

@@ -1,0 +1,89 @@
+//! Waiting for children and traced threads, and this thread's scheduling.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use libc::c_int;
+
+/// A traced thread that has stopped.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stop {
+    pub(crate) tid: u32,
+    /// The signal in the low byte, and the `ptrace` event above it.
+    pub(crate) code: c_int,
+}
+
+pub(crate) enum Change {
+    Stopped(Stop),
+    Ended { tid: u32, status: ExitStatus },
+}
+
+/// A change in one of the calling thread's children or tracees, if there is one now.
+///
+/// A stop is reported until the thread is resumed. Consuming the report would make the kernel
+/// forget the signal that caused it, and that signal would be lost if we were killed.
+pub(crate) fn next_change() -> Option<Change> {
+    const OURS: c_int = libc::WNOHANG | libc::__WALL | libc::__WNOTHREAD;
+    let (info, tid) = wait_id(libc::P_ALL, 0, libc::WEXITED | libc::WNOWAIT | OURS)?;
+    if info.si_code == libc::CLD_TRAPPED {
+        // SAFETY: `waitid` filled in the fields of `SIGCHLD`.
+        return Some(Change::Stopped(Stop { tid, code: unsafe { info.si_status() } }));
+    }
+    let mut status = 0;
+    // SAFETY: `status` is valid for the write.
+    let collected = unsafe { libc::waitpid(tid as i32, &mut status, OURS) };
+    (collected > 0).then(|| Change::Ended { tid, status: ExitStatus::from_raw(status) })
+}
+
+/// Removes a child of any of our threads, if it is a zombie.
+pub(crate) fn collect_if_ended(pid: u32) {
+    let flags = libc::WEXITED | libc::WNOHANG;
+    let peeked = wait_id(libc::P_PID, pid, flags | libc::WNOWAIT);
+    if peeked.is_some_and(|(info, _)| info.si_code != libc::CLD_TRAPPED) {
+        wait_id(libc::P_PID, pid, flags);
+    }
+}
+
+fn wait_id(kind: libc::idtype_t, id: u32, flags: c_int) -> Option<(libc::siginfo_t, u32)> {
+    // SAFETY: all zeros are a valid `siginfo_t`, and the kernel leaves its pid 0 or sets it.
+    unsafe {
+        let mut info: libc::siginfo_t = std::mem::zeroed();
+        libc::waitid(kind, id, &mut info, flags);
+        (info.si_pid() != 0).then(|| (info, info.si_pid() as u32))
+    }
+}
+
+pub(crate) fn send_signal(pid: u32, signal: c_int) {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::kill(pid as i32, signal) };
+}
+
+/// While it lives, orphans among our descendants become our children instead of init's.
+pub(crate) struct Adoption {
+    previous: c_int,
+}
+
+impl Adoption {
+    pub(crate) fn begin() -> Self {
+        let mut previous: c_int = 0;
+        // SAFETY: the first call writes one `int`, and the second takes no pointer.
+        unsafe {
+            libc::prctl(libc::PR_GET_CHILD_SUBREAPER, &mut previous);
+            libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+        }
+        Self { previous }
+    }
+}
+
+impl Drop for Adoption {
+    fn drop(&mut self) {
+        // SAFETY: the call takes no pointer.
+        unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, self.previous as libc::c_ulong) };
+    }
+}
+
+/// Lets the calling thread sleep for microseconds. Children inherit it, so start them first.
+pub(crate) fn sharpen_timers() {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::prctl(libc::PR_SET_TIMERSLACK, 1000 as libc::c_ulong) };
+}

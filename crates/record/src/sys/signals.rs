@@ -1,0 +1,158 @@
+//! Catches signals for the time of a recording, and turns them into flags and a wake-up.
+
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicI32, AtomicU32};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use libc::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ, c_int};
+
+use super::checked;
+
+const ENDING: [c_int; 4] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM];
+
+static TURN: Mutex<()> = Mutex::new(());
+/// An `eventfd`. It is never closed, because a handler in another thread may be about to use it.
+static WAKE_UP: AtomicI32 = AtomicI32::new(-1);
+/// One bit for each signal number.
+static FROM_KERNEL: AtomicU32 = AtomicU32::new(0);
+static FROM_PROCESS: AtomicU32 = AtomicU32::new(0);
+
+extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
+    // SAFETY: the kernel passes a valid `info`. Atomics and `write` are safe in a handler.
+    unsafe {
+        let errno = *libc::__errno_location();
+        let senders = if (*info).si_code > 0 { &FROM_KERNEL } else { &FROM_PROCESS };
+        senders.fetch_or(1 << signal, SeqCst);
+        libc::write(WAKE_UP.load(SeqCst), std::ptr::from_ref(&1u64).cast(), 8);
+        *libc::__errno_location() = errno;
+    }
+}
+
+pub(crate) struct RequestToEnd {
+    pub(crate) signal: c_int,
+    pub(crate) reached_the_group: bool,
+}
+
+/// Our handlers are in place while this lives.
+pub(crate) struct Signals {
+    previous: Vec<(c_int, libc::sigaction)>,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Signals {
+    pub(crate) fn catch() -> io::Result<Self> {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        if WAKE_UP.load(SeqCst) < 0 {
+            // SAFETY: the call takes no pointer.
+            let file = unsafe { libc::eventfd(0, libc::EFD_CLOEXEC | libc::EFD_NONBLOCK) };
+            WAKE_UP.store(checked(file)?, SeqCst);
+        }
+        FROM_KERNEL.store(0, SeqCst);
+        FROM_PROCESS.store(0, SeqCst);
+        let mut previous = Vec::new();
+        // With `SIGXFSZ` caught, a limit on file size is an ordinary write error.
+        for signal in ENDING.into_iter().chain([SIGCHLD, SIGTSTP, SIGXFSZ]) {
+            let action = set_action(signal, &handled_by(on_signal as *const () as usize));
+            // `nohup` means it. A shell ignores `SIGINT` for background jobs, yet scripts send it.
+            if action.sa_sigaction == libc::SIG_IGN && matches!(signal, SIGHUP | SIGTSTP) {
+                set_action(signal, &action);
+            }
+            previous.push((signal, action));
+        }
+        Ok(Self { previous, _turn: turn })
+    }
+
+    /// Makes `command` inherit the ignored signals that it would inherit without our handlers.
+    pub(crate) fn keep_ignored_in(&self, command: &mut Command) {
+        let mut ignored = self.previous.clone();
+        ignored.retain(|(_, action)| action.sa_sigaction == libc::SIG_IGN);
+        let restore = move || {
+            for (signal, action) in &ignored {
+                set_action(*signal, action);
+            }
+            Ok(())
+        };
+        // SAFETY: the closure only calls `sigaction`, which is safe after `fork`.
+        unsafe { command.pre_exec(restore) };
+    }
+
+    pub(crate) fn wait(&self, timeout: Duration, files: &[BorrowedFd<'_>]) {
+        let wake_up = WAKE_UP.load(SeqCst);
+        let descriptors = std::iter::once(wake_up).chain(files.iter().map(AsRawFd::as_raw_fd));
+        let mut watched: Vec<_> =
+            descriptors.map(|fd| libc::pollfd { fd, events: libc::POLLIN, revents: 0 }).collect();
+        let timeout = libc::timespec {
+            tv_sec: timeout.as_secs() as _,
+            tv_nsec: timeout.subsec_nanos().into(),
+        };
+        let mut count = 0u64;
+        // SAFETY: each pointer is to a live value of the size that is passed with it.
+        unsafe {
+            if libc::ppoll(watched.as_mut_ptr(), watched.len() as _, &timeout, std::ptr::null())
+                != 0
+            {
+                libc::read(wake_up, (&raw mut count).cast(), 8);
+            }
+        }
+    }
+
+    pub(crate) fn take_requests_to_end(&self) -> impl Iterator<Item = RequestToEnd> + use<> {
+        let (from_kernel, from_process) = take(&ENDING);
+        let pending = move |signal: &c_int| (from_kernel | from_process) & 1 << signal != 0;
+        ENDING.into_iter().filter(pending).map(move |signal| {
+            // SAFETY: the calls take no pointer.
+            let leads_session = unsafe { libc::getsid(0) == libc::getpid() };
+            // A terminal that closes tells the leader of its session alone.
+            let only_to_us = from_process & 1 << signal != 0 || (signal == SIGHUP && leads_session);
+            RequestToEnd { signal, reached_the_group: !only_to_us }
+        })
+    }
+
+    pub(crate) fn is_asked_to_suspend(&self) -> bool {
+        (FROM_KERNEL.load(SeqCst) | FROM_PROCESS.load(SeqCst)) & 1 << SIGTSTP != 0
+    }
+
+    pub(crate) fn suspend_if_asked(&self) {
+        if take(&[SIGTSTP]) != (0, 0) {
+            let ours = set_action(SIGTSTP, &handled_by(libc::SIG_DFL));
+            // SAFETY: the call takes no pointer. It returns once the process is continued.
+            unsafe { libc::raise(SIGTSTP) };
+            set_action(SIGTSTP, &ours);
+        }
+    }
+}
+
+impl Drop for Signals {
+    fn drop(&mut self) {
+        for (signal, action) in &self.previous {
+            set_action(*signal, action);
+        }
+    }
+}
+
+/// Clears the flags of `signals`, and returns those from the kernel and those from processes.
+fn take(signals: &[c_int]) -> (u32, u32) {
+    let mask = signals.iter().fold(0, |mask, signal| mask | 1 << signal);
+    (FROM_KERNEL.fetch_and(!mask, SeqCst) & mask, FROM_PROCESS.fetch_and(!mask, SeqCst) & mask)
+}
+
+fn handled_by(handler: libc::sighandler_t) -> libc::sigaction {
+    // SAFETY: all zeros are a valid `sigaction`, with an empty mask.
+    let mut action: libc::sigaction = unsafe { std::mem::zeroed() };
+    action.sa_sigaction = handler;
+    action.sa_flags = libc::SA_SIGINFO | libc::SA_RESTART;
+    action
+}
+
+/// Returns the previous action.
+fn set_action(signal: c_int, action: &libc::sigaction) -> libc::sigaction {
+    let mut previous = handled_by(libc::SIG_DFL);
+    // SAFETY: both pointers are valid, and the handler is ours, a default, or an earlier one.
+    unsafe { libc::sigaction(signal, action, &mut previous) };
+    previous
+}
