@@ -1,0 +1,61 @@
+"""Builds and measures the chosen variants of each workload."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from . import simulate, timing
+from .shell import BenchError
+from .variants import Builder, Settings
+from .workloads.base import Workload
+
+MEASURES = ("cache", "tlb", "time")
+
+
+@dataclass
+class Result:
+    counts: dict[str, int] = field(default_factory=dict)
+    # One time per round.
+    seconds: list[float] = field(default_factory=list)
+
+
+# By workload, then by variant.
+Results = dict[str, dict[str, Result]]
+
+
+def measure(
+    workload: Workload,
+    variants: Sequence[str],
+    measures: Collection[str],
+    settings: Settings,
+    rounds: int = 0,
+) -> dict[str, Result]:
+    builder = Builder(workload, settings)
+    binaries = {variant: builder.build(variant) for variant in dict.fromkeys(["plain", *variants])}
+    results = {variant: Result() for variant in binaries}
+    for variant, binary in binaries.items():
+        if "cache" in measures:
+            results[variant].counts |= simulate.cache_counts(
+                workload.name, binary, workload.counted
+            )
+        if "tlb" in measures:
+            results[variant].counts |= simulate.tlb_counts(workload.name, binary, workload.counted)
+    if "time" in measures:
+        for variant, seconds in time_binaries(workload, binaries, rounds).items():
+            results[variant].seconds = seconds
+    return results
+
+
+def time_binaries(
+    workload: Workload, binaries: dict[str, Path], rounds: int
+) -> dict[str, list[float]]:
+    # This pass also brings each binary into the page cache.
+    if len({workload.timed.run(binary).output_digest for binary in binaries.values()}) != 1:
+        raise BenchError(f"{workload.name}: the variants' outputs differ")
+
+    def seconds(binary: Path) -> float:
+        return workload.timed.run(binary).seconds
+
+    contenders = {variant: partial(seconds, binary) for variant, binary in binaries.items()}
+    return timing.interleave(contenders, rounds)

@@ -1,0 +1,98 @@
+"""One run of a workload's program on one input."""
+
+import os
+import shutil
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from .shell import BenchError, Command, failure
+from .store import Input, file_digest, scratch, step
+
+NOBODY = 65534
+
+
+def unprivileged_launcher() -> list[str]:
+    """The prefix for a program that refuses to run as root."""
+    if os.geteuid() != 0:
+        return []
+    return ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+
+
+def hand_over(folder: Path) -> None:
+    """Gives a folder to the user that `unprivileged_launcher` picks."""
+    if os.geteuid() == 0:
+        for path in (folder, *folder.rglob("*")):
+            os.chown(path, NOBODY, NOBODY)
+
+
+def writable_file(path: Path) -> Path:
+    """Creates a file that a job can fill, whichever user it runs as."""
+    path.touch()
+    path.chmod(0o666)
+    return path
+
+
+@dataclass(frozen=True)
+class Outcome:
+    seconds: float
+    output_digest: str
+
+
+@dataclass(frozen=True)
+class Job:
+    arguments: tuple[Input, ...]
+    stdin: Path | None = None
+    # Each run gets a fresh copy of this folder as ./data, and does not run as root.
+    data: Path | None = None
+
+    def inputs(self) -> list[Input]:
+        return [*self.arguments, self.stdin or "", self.data or ""]
+
+    def run(
+        self,
+        binary: Path,
+        *,
+        recorder: Command = (),
+        simulator: Command = (),
+        log: Path | None = None,
+    ) -> Outcome:
+        """`recorder` follows a whole process tree. `simulator` must start the program itself."""
+        launcher = unprivileged_launcher() if self.data else []
+        command = [*recorder, *launcher, *simulator, binary, *self.arguments]
+        with scratch() as folder:
+            if self.data:
+                shutil.copytree(self.data, folder / "data")
+                hand_over(folder)
+            output, errors = folder / "stdout", log or folder / "stderr"
+            with (
+                (self.stdin or Path(os.devnull)).open("rb") as stdin,
+                output.open("wb") as stdout,
+                errors.open("wb") as stderr,
+            ):
+                start = time.perf_counter()
+                status = subprocess.call(
+                    command,
+                    cwd=folder,
+                    env={"PATH": os.environ["PATH"], "LC_ALL": "C"},
+                    stdin=stdin,
+                    stdout=stdout,
+                    stderr=stderr,
+                )
+                seconds = time.perf_counter() - start
+            if status != 0:
+                raise failure(command, status, errors.read_text(errors="replace"))
+            return Outcome(seconds, file_digest(output))
+
+    def check_output(self, binary: Path, plain: Path) -> None:
+        if self._output_digest(binary) != self._output_digest(plain):
+            raise BenchError(f"{binary} gives other output than the plain build, {plain}")
+
+    def _output_digest(self, binary: Path) -> str:
+        def make(folder: Path) -> None:
+            (folder / "digest").write_text(self.run(binary).output_digest)
+
+        return (
+            step("outputs/run", [binary, *self.inputs()], make, quiet=True) / "digest"
+        ).read_text()
