@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use updraft_io::{FileError, printable};
 
+use crate::Unavailable;
+
 /// Why there is no recording. An earlier file at the output path stays as it was.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -18,6 +20,9 @@ pub enum Error {
     /// The process to attach to does not exist.
     #[error("there is no process {0}. Check the id with ps")]
     NoProcess(u32),
+    /// None of the sources that were asked for works here.
+    #[error("cannot record{}", .0.iter().map(|source| format!("\n  {source}")).collect::<String>())]
+    NoSource(Vec<Unavailable>),
     /// The command did not start.
     #[error("cannot run {}: {cause}. Check its path and permissions", printable(program.as_bytes()))]
     Start {
@@ -56,4 +61,10 @@ pub enum Error {
         /// What the system reported.
         cause: io::Error,
     },
+}
+
+impl From<Unavailable> for Error {
+    fn from(source: Unavailable) -> Self {
+        Self::NoSource(vec![source])
+    }
 }

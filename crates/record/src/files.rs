@@ -71,6 +71,9 @@ fn locate(tid: u32, region: &Region) -> Option<(PathBuf, Metadata)> {
     .find(|(_, file)| file.ino() == region.inode)
     // On some overlay file systems, a mapping shows the inode of a lower layer.
     .or_else(|| open(in_its_root))
+    .or_else(|| {
+        open(as_path(&region.path)).filter(|_| !Path::new(&format!("/proc/{tid}/root/.")).exists())
+    })
 }
 
 /// The kernel's link to the file behind a mapping. Only root may follow it.

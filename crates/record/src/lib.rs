@@ -18,9 +18,14 @@
 //! `SIGINT`, `SIGQUIT`, `SIGTERM`, `SIGHUP`, `SIGTSTP` and `SIGXFSZ`, and it adopts the command's
 //! orphans. Recordings therefore take turns, and other threads must start no children meanwhile.
 
+// Some of what `/proc` and `wait` tell matters to look-ahead alone.
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+
 mod coverage;
 mod error;
+mod events;
 mod files;
+#[cfg(target_arch = "x86_64")]
 mod lookahead;
 mod options;
 mod output;
@@ -29,6 +34,7 @@ mod summary;
 mod sys;
 mod target;
 mod tree;
+mod unavailable;
 
 use std::process::Command;
 use std::time::Duration;
@@ -36,8 +42,11 @@ use std::time::Duration;
 pub use error::Error;
 pub use options::{Options, Source};
 pub use summary::Summary;
+pub use unavailable::Unavailable;
 
 use options::Settings;
+use output::Output;
+use sys::signals::Signals;
 use target::Request;
 
 /// Runs `command` to its end, and records it with all its threads and descendants.
@@ -57,10 +66,59 @@ pub fn attach(pid: u32, duration: Option<Duration>, options: &Options) -> Result
     run(Request::Attach { pid, duration }, options)
 }
 
+/// Tries whether `source` can record a command here.
+pub fn check(source: Source) -> Result<(), Unavailable> {
+    prepare(source, None).map(drop)
+}
+
+/// A source that has been tried.
+enum Recorder {
+    #[cfg(target_arch = "x86_64")]
+    LookAhead,
+    Events(events::trial::Trial),
+}
+
+fn prepare(source: Source, attach_to: Option<u32>) -> Result<Recorder, Unavailable> {
+    match source {
+        Source::Hardware | Source::Timer => {
+            events::trial::run(source, attach_to).map(Recorder::Events)
+        }
+        #[cfg(target_arch = "x86_64")]
+        Source::LookAhead => lookahead::trial::run(attach_to).map(|()| Recorder::LookAhead),
+        #[cfg(not(target_arch = "x86_64"))]
+        Source::LookAhead => {
+            Err(Unavailable::new(source, "it interprets only x86-64 code", "Use another source"))
+        }
+    }
+}
+
 fn run(request: Request, options: &Options) -> Result<Summary, Error> {
-    let settings = Settings::resolve(options, request.attached_pid().is_some())?;
     // A thread of its own can wait for its tracees alone, and its end releases any that remain.
     let outcome =
-        std::thread::scope(|scope| scope.spawn(|| lookahead::record(request, &settings)).join());
+        std::thread::scope(|scope| scope.spawn(|| run_on_this_thread(request, options)).join());
     outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn run_on_this_thread(request: Request, options: &Options) -> Result<Summary, Error> {
+    let settings = Settings::resolve(options, request.attached_pid().is_some())?;
+    let signals =
+        Signals::catch().map_err(|cause| Error::System { action: "catch signals", cause })?;
+    let mut passed_over = Vec::new();
+    for &source in options.source.as_ref().map_or(Source::ALL, std::slice::from_ref) {
+        let recorder = match prepare(source, request.attached_pid()) {
+            Ok(recorder) => recorder,
+            Err(unavailable) => {
+                passed_over.push(unavailable);
+                continue;
+            }
+        };
+        let mut output = Output::create(&options.output, source)?;
+        output.summary.passed_over = passed_over;
+        return match recorder {
+            #[cfg(target_arch = "x86_64")]
+            Recorder::LookAhead => lookahead::record(request, &settings, signals, output),
+            Recorder::Events(trial) => events::record(request, &settings, signals, output, &trial),
+        };
+    }
+    Err(Error::NoSource(passed_over))
 }

@@ -16,6 +16,11 @@ pub enum Source {
     Timer,
 }
 
+impl Source {
+    /// Every source, best first.
+    pub const ALL: &[Self] = &[Self::Hardware, Self::LookAhead, Self::Timer];
+}
+
 impl fmt::Display for Source {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(match self {
@@ -54,7 +59,6 @@ impl Options {
 
 /// Checked options, with the defaults filled in.
 pub(crate) struct Settings {
-    pub(crate) output: PathBuf,
     /// A fraction of 1.
     pub(crate) overhead: f64,
     pub(crate) burst: usize,
@@ -73,6 +77,6 @@ impl Settings {
             return Err(Error::Burst(burst));
         }
         let only = options.only.as_deref().map(Wanted::new).transpose()?;
-        Ok(Self { output: options.output.clone(), overhead: percent / 100.0, burst, only })
+        Ok(Self { overhead: percent / 100.0, burst, only })
     }
 }

@@ -66,6 +66,11 @@ impl Task {
         })
     }
 
+    pub(crate) fn is_alive_and_traced(self) -> bool {
+        self.stat().is_some_and(|stat| !stat.ended)
+            && lineage(self.tid).is_some_and(|lineage| lineage.tracer != 0)
+    }
+
     pub(crate) fn children(self) -> Vec<u32> {
         let text = fs::read(format!("/proc/{}/task/{}/children", self.pid, self.tid));
         words(&text.unwrap_or_default()).filter_map(number).collect()
@@ -106,7 +111,7 @@ fn parse_stat(text: &[u8]) -> Option<Stat> {
 }
 
 /// One mapping of a process.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Region {
     pub(crate) addresses: Range<u64>,
     pub(crate) writable: bool,
@@ -147,16 +152,37 @@ fn parse_region(line: &[u8]) -> Option<Region> {
 pub(crate) struct Lineage {
     pub(crate) pid: u32,
     pub(crate) parent: u32,
+    pub(crate) tracer: u32,
 }
 
 pub(crate) fn lineage(tid: u32) -> Option<Lineage> {
     read_short(&format!("/proc/{tid}/status"), |text| {
-        let field = |name: &[u8]| {
-            let value = text.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(name));
-            number(value?.trim_ascii())
-        };
-        Some(Lineage { pid: field(b"Tgid:")?, parent: field(b"PPid:")? })
+        let id = |name| field(text, name)?.parse().ok();
+        Some(Lineage { pid: id("Tgid:")?, parent: id("PPid:")?, tracer: id("TracerPid:")? })
     })
+}
+
+pub(crate) fn has_handler(tid: u32, signal: i32) -> bool {
+    let status = fs::read(format!("/proc/{tid}/status")).unwrap_or_default();
+    let caught = field(&status, "SigCgt:").and_then(|mask| u64::from_str_radix(mask, 16).ok());
+    caught.is_none_or(|mask| mask >> (signal - 1) & 1 != 0)
+}
+
+pub(crate) fn open_flags(tid: u32, file: u32) -> Option<i32> {
+    read_short(&format!("/proc/{tid}/fdinfo/{file}"), |text| {
+        i32::from_str_radix(field(text, "flags:")?, 8).ok()
+    })
+}
+
+/// A number under `/proc/sys`.
+pub(crate) fn setting(name: &str) -> Option<i64> {
+    read_short(&format!("/proc/sys/{name}"), |text| number(text.trim_ascii()))
+}
+
+fn field<'a>(text: &'a [u8], name: &str) -> Option<&'a str> {
+    let value =
+        text.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(name.as_bytes()))?;
+    std::str::from_utf8(value.trim_ascii()).ok()
 }
 
 /// The id that the kernel gave to a process or thread most recently.

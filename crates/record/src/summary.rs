@@ -1,7 +1,7 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use crate::Source;
+use crate::{Source, Unavailable};
 
 /// What a recording holds, and what it cost.
 #[derive(Clone, Debug)]
@@ -9,6 +9,8 @@ use crate::Source;
 pub struct Summary {
     /// The source that was used.
     pub source: Source,
+    /// The better sources that could not be used, if the choice was left to the recorder.
+    pub passed_over: Vec<Unavailable>,
     /// How the command ended. `None` for a process that was attached to.
     pub status: Option<ExitStatus>,
     /// Whether a signal, such as Ctrl-C's, asked this process to end.
@@ -27,6 +29,8 @@ pub struct Summary {
     pub cpu_time: Duration,
     /// The time that recording took from the threads.
     pub held: Duration,
+    /// The number of records that the kernel dropped because we read them too late.
+    pub lost_records: u64,
     /// Why look-ahead bursts ended, and how often, most frequent first.
     pub burst_ends: Vec<(String, u64)>,
     /// The estimated share of execution, from 0 to 1, in code that no sample reached.
@@ -48,7 +52,9 @@ impl Summary {
             threads: 0,
             cpu_time: Duration::ZERO,
             held: Duration::ZERO,
+            lost_records: 0,
             burst_ends: Vec::new(),
+            passed_over: Vec::new(),
             unseen_share: 1.0,
             shortfall: None,
         }

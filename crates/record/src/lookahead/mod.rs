@@ -9,6 +9,8 @@ mod pace;
 mod repair;
 mod sampler;
 mod space;
+mod transfer;
+pub(crate) mod trial;
 mod watch;
 
 use std::time::{Duration, Instant};
@@ -18,19 +20,21 @@ use crate::output::Output;
 use crate::sys::process;
 use crate::sys::signals::Signals;
 use crate::target::{Request, Target};
-use crate::{Error, Source, Summary};
+use crate::{Error, Summary};
 use sampler::Sampler;
 
 /// A thread that is on a CPU stops within this time. One that takes longer waits for a CPU.
 const PROMPT_STOP: Duration = Duration::from_micros(200);
 /// How long to wait at the end for stops that are underway, whose system calls may need repair.
-const LAST_STOPS: Duration = Duration::from_secs(2);
+const LAST_STOPS: Duration = Duration::from_secs(1);
 const IDLE_WAIT: Duration = Duration::from_millis(20);
 
-pub(crate) fn record(request: Request, settings: &Settings) -> Result<Summary, Error> {
-    let signals =
-        Signals::catch().map_err(|cause| Error::System { action: "catch signals", cause })?;
-    let output = Output::create(&settings.output, Source::LookAhead)?;
+pub(crate) fn record(
+    request: Request,
+    settings: &Settings,
+    signals: Signals,
+    output: Output,
+) -> Result<Summary, Error> {
     let mut target = Target::start(request, signals)?;
     process::sharpen_timers();
     let mut sampler = Sampler::new(&target, settings, output);
@@ -41,7 +45,7 @@ pub(crate) fn record(request: Request, settings: &Settings) -> Result<Summary, E
             take_samples(&mut sampler, &mut target)
         };
         if target.wants_to_suspend() {
-            serve(&mut sampler, &mut target, LAST_STOPS, Sampler::is_idle);
+            release_all(&mut sampler, &mut target);
             target.suspend_if_asked();
         }
         target.check();
@@ -50,7 +54,7 @@ pub(crate) fn record(request: Request, settings: &Settings) -> Result<Summary, E
         }
         serve(&mut sampler, &mut target, pause, |_| false);
     }
-    serve(&mut sampler, &mut target, LAST_STOPS, Sampler::is_idle);
+    release_all(&mut sampler, &mut target);
     target.describe_in(&mut sampler.output.summary);
     sampler.finish()
 }
@@ -64,6 +68,18 @@ fn take_samples(sampler: &mut Sampler<'_>, target: &mut Target) -> Duration {
         }
     }
     pause
+}
+
+/// Waits until no thread is traced. A transfer that still blocks has to end with a short count.
+fn release_all(sampler: &mut Sampler<'_>, target: &mut Target) {
+    serve(sampler, target, LAST_STOPS, Sampler::traces_nothing);
+    sampler.end_transfers(true);
+    // A thread in the middle of a transfer has our values in its registers, so it cannot be left.
+    while sampler.has_transfers() {
+        serve(sampler, target, IDLE_WAIT, |sampler| !sampler.has_transfers());
+        sampler.end_transfers(true);
+    }
+    sampler.end_transfers(false);
 }
 
 /// Handles stops as they come, until `done` or for at most `limit`.

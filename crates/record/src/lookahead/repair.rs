@@ -9,6 +9,8 @@ use libc::user_regs_struct;
 const ERESTARTNOHAND: i64 = 514;
 const RESTART_CODES: [i64; 4] = [512, 513, ERESTARTNOHAND, 516];
 
+pub(super) const SYSCALL_LENGTH: u64 = 2;
+
 /// The calls that signal(7) lists as failing after a stop, and others that wait on sockets.
 /// Each has done nothing when it fails with `EINTR`.
 const REPEATABLE: &[i64] = &[
@@ -52,7 +54,8 @@ pub(super) enum Position {
 
 pub(super) fn position(registers: &user_regs_struct) -> Position {
     let (call, error) = (registers.orig_rax as i64, (registers.rax as i64).wrapping_neg());
-    if call < 0 {
+    // `syscall` leaves the return address in rcx. `int 0x80` does not, and has other numbers.
+    if call < 0 || registers.rcx != registers.rip {
         Position::InProgram
     } else if RESTART_CODES.contains(&error) {
         Position::RestartingCall
@@ -61,6 +64,10 @@ pub(super) fn position(registers: &user_regs_struct) -> Position {
     } else {
         Position::AfterCall
     }
+}
+
+pub(super) fn was_interrupted(result: i64) -> bool {
+    result == -i64::from(libc::EINTR) || RESTART_CODES.contains(&-result)
 }
 
 /// The registers that make the kernel repeat a broken call. Nothing has to be undone later.

@@ -8,6 +8,7 @@ use updraft_samples::perf_writer::{BranchEntry, Context};
 
 use super::pace::{Budget, Lengths};
 use super::repair::{self, Position};
+use super::transfer::Transfer;
 use super::watch::Watch;
 use super::{PROMPT_STOP, burst, space};
 use crate::options::Settings;
@@ -26,6 +27,8 @@ const MAX_INTERPRETERS: usize = 64;
 const MIN_PAUSE: Duration = Duration::from_micros(50);
 const MAX_PAUSE: Duration = Duration::from_millis(5);
 
+const OVERDUE: Duration = Duration::from_millis(100);
+
 /// A stop that was requested and has not arrived.
 struct Underway {
     task: Task,
@@ -41,6 +44,8 @@ pub(super) struct Sampler<'a> {
     overhead: f64,
     random: fastrand::Rng,
     underway: FxHashMap<u32, Underway>,
+    transfers: FxHashMap<u32, Transfer>,
+    transfers_must_end: bool,
     /// The last moment at which no thread was waiting for us.
     all_running_at: Instant,
     last_timestamp: u64,
@@ -62,6 +67,8 @@ impl<'a> Sampler<'a> {
             overhead: settings.overhead,
             random,
             underway: FxHashMap::default(),
+            transfers: FxHashMap::default(),
+            transfers_must_end: false,
             all_running_at: Instant::now(),
             last_timestamp: 0,
             branches: Vec::new(),
@@ -71,6 +78,20 @@ impl<'a> Sampler<'a> {
 
     pub(super) fn is_idle(&self) -> bool {
         self.underway.is_empty()
+    }
+
+    pub(super) fn has_transfers(&self) -> bool {
+        !self.transfers.is_empty()
+    }
+
+    pub(super) fn traces_nothing(&self) -> bool {
+        self.is_idle() && !self.has_transfers()
+    }
+
+    /// Makes transfers end at their next stop, and brings that about. `false` takes it back.
+    pub(super) fn end_transfers(&mut self, must_end: bool) {
+        self.transfers_must_end = must_end;
+        self.transfers.retain(|&tid, _| ptrace::interrupt(tid).is_ok());
     }
 
     pub(super) fn is_stopping(&self, tid: u32) -> bool {
@@ -83,7 +104,13 @@ impl<'a> Sampler<'a> {
         self.watch.discover(false, &mut self.random);
         let due = self.watch.survey(&mut self.budget);
         let threads = &self.watch.threads;
-        self.underway.retain(|tid, _| threads.contains_key(tid));
+        // A thread can end instead of stopping, and after an `exec` another one may have its id.
+        self.underway.retain(|tid, underway| {
+            threads.contains_key(tid)
+                && (underway.requested_at.elapsed() < OVERDUE
+                    || underway.task.is_alive_and_traced())
+        });
+        self.transfers.retain(|tid, _| threads.contains_key(tid));
         // Looking holds no thread, but on a full machine it takes CPU time from them all the same.
         let affordable = (sys::thread_cpu_time() - started).div_f64(self.overhead.max(0.01) * 2.0);
         let pause = (self.budget.interval() / 2).clamp(MIN_PAUSE, MAX_PAUSE).max(affordable);
@@ -109,6 +136,8 @@ impl<'a> Sampler<'a> {
         let requested_at = Instant::now();
         thread.claim.pay(&mut self.random);
         if seized {
+            // It was not traced, so a transfer under its id is that of a thread that has gone.
+            self.transfers.remove(&tid);
             let waited_for_cpu = thread.schedule.waited_for_cpu;
             self.underway.insert(tid, Underway { task, requested_at, waited_for_cpu });
         }
@@ -124,11 +153,22 @@ impl<'a> Sampler<'a> {
     }
 
     fn handle(&mut self, stop: Stop, noticed_at: Instant) {
+        if let Some(transfer) = self.transfers.get_mut(&stop.tid) {
+            let started = Instant::now();
+            if transfer.step(stop, self.transfers_must_end) {
+                self.transfers.remove(&stop.tid);
+            }
+            self.budget.held += started.elapsed().min(PROMPT_STOP);
+            return;
+        }
         let underway = self.underway.remove(&stop.tid);
         let burst = self.inspect(stop, underway.as_ref().map(|underway| underway.task));
         let stopped_at = underway.as_ref().map(|underway| self.stop_time(underway, noticed_at));
         let released_at = Instant::now();
-        stop.detach();
+        match self.transfers.get(&stop.tid) {
+            Some(transfer) => transfer.resume(stop),
+            None => stop.detach(),
+        }
         // If the released thread took our CPU, it was not held meanwhile.
         let released_at = Instant::now().min(released_at + Duration::from_micros(20));
         self.budget.charge(released_at - stopped_at.unwrap_or(noticed_at));
@@ -158,6 +198,13 @@ impl<'a> Sampler<'a> {
         let position = repair::position(&saved);
         if position == Position::BrokenCall {
             stop.set_registers(repair::restarted(saved)).ok()?;
+        }
+        if position == Position::AfterCall
+            && stop.is_ours()
+            && let Some(transfer) = Transfer::cut_short(stop.tid, &saved)
+        {
+            self.transfers.insert(stop.tid, transfer);
+            return None;
         }
         let registers = burst::registers(&saved);
         let runs_on = matches!(position, Position::InProgram | Position::AfterCall);

@@ -2,7 +2,9 @@
 
 #![allow(unsafe_code)]
 
+pub(crate) mod perf;
 pub(crate) mod process;
+#[cfg(target_arch = "x86_64")]
 pub(crate) mod ptrace;
 pub(crate) mod signals;
 

@@ -1,9 +1,12 @@
 //! Waiting for children and traced threads, and this thread's scheduling.
 
+use std::io;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
 use libc::c_int;
+
+use super::checked;
 
 /// A traced thread that has stopped.
 #[derive(Clone, Copy, Debug)]
@@ -86,4 +89,84 @@ impl Drop for Adoption {
 pub(crate) fn sharpen_timers() {
     // SAFETY: the call takes no pointer.
     unsafe { libc::prctl(libc::PR_SET_TIMERSLACK, 1000 as libc::c_ulong) };
+}
+
+/// Whether a descriptor of thread `tid` is a socket of bytes rather than of messages.
+pub(crate) fn is_stream_socket(tid: u32, file: u32) -> bool {
+    let path = format!("/proc/{tid}/fd/{file}\0");
+    let mut protocol = [0u8; 32];
+    // SAFETY: both strings are terminated, and the size is that of `protocol`.
+    unsafe {
+        let name = c"system.sockprotoname".as_ptr();
+        libc::getxattr(path.as_ptr().cast(), name, protocol.as_mut_ptr().cast(), protocol.len());
+    }
+    protocol.starts_with(b"TCP") || protocol.starts_with(b"UNIX-STREAM")
+}
+
+/// Attaching takes a descriptor for each thread on each CPU. A command would inherit the change.
+pub(crate) fn allow_many_files() {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: `limit` is valid for both calls.
+    unsafe {
+        libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit);
+        limit.rlim_cur = limit.rlim_max;
+        libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
+    }
+}
+
+/// A copy of this process, to try things on. It is killed when dropped.
+pub(crate) struct Decoy {
+    pub(crate) pid: u32,
+}
+
+impl Decoy {
+    /// A child that sleeps.
+    pub(crate) fn sleeping() -> io::Result<Self> {
+        // SAFETY: the call takes no pointer, and is safe after `fork`.
+        unsafe { Self::start(|| _ = libc::sleep(10)) }
+    }
+
+    /// # Safety
+    ///
+    /// `body` must do only what is safe between `fork` and `exec`.
+    unsafe fn start(body: impl FnOnce()) -> io::Result<Self> {
+        // SAFETY: the child runs `body` and ends.
+        unsafe {
+            let pid = checked(libc::fork())?;
+            if pid == 0 {
+                body();
+                libc::_exit(0);
+            }
+            Ok(Self { pid: pid as u32 })
+        }
+    }
+}
+
+impl Drop for Decoy {
+    fn drop(&mut self) {
+        // Once it has been collected, its id may be another's.
+        if self.pid != 0 {
+            send_signal(self.pid, libc::SIGKILL);
+            let is_stop = |(info, _): (libc::siginfo_t, u32)| info.si_code == libc::CLD_TRAPPED;
+            while wait_id(libc::P_PID, self.pid, libc::WEXITED).is_some_and(is_stop) {}
+        }
+    }
+}
+
+/// Whether a seccomp filter answers this call by killing the caller, as systemd's do by default.
+pub(crate) fn is_fatal(call: libc::c_long) -> bool {
+    // SAFETY: with these arguments, the calls that we ask about fail before they do anything.
+    let decoy = unsafe {
+        if libc::prctl(libc::PR_GET_SECCOMP) == 0 {
+            return false;
+        }
+        Decoy::start(|| {
+            libc::prctl(libc::PR_SET_DUMPABLE, 0 as libc::c_ulong);
+            libc::syscall(call, -1isize, -1isize, -1isize, -1isize, -1isize, -1isize);
+        })
+    };
+    decoy.is_ok_and(|mut decoy| {
+        let ended = wait_id(libc::P_PID, std::mem::take(&mut decoy.pid), libc::WEXITED);
+        ended.is_some_and(|(info, _)| info.si_code != libc::CLD_EXITED)
+    })
 }

@@ -18,17 +18,28 @@ unsafe fn ptrace(request: u32, tid: u32, address: usize, data: *mut c_void) -> i
 
 /// Attaches to a thread and asks it to stop. Neither sends a signal.
 pub(crate) fn seize_and_interrupt(tid: u32) -> io::Result<()> {
-    // SAFETY: these requests take no pointer.
-    unsafe {
-        ptrace(libc::PTRACE_SEIZE as _, tid, 0, std::ptr::null_mut())?;
-        ptrace(libc::PTRACE_INTERRUPT as _, tid, 0, std::ptr::null_mut())
-    }
+    with_number(libc::PTRACE_SEIZE as _, tid, libc::PTRACE_O_TRACESYSGOOD)?;
+    interrupt(tid)
+}
+
+pub(crate) fn interrupt(tid: u32) -> io::Result<()> {
+    with_number(libc::PTRACE_INTERRUPT as _, tid, 0)
+}
+
+/// Makes one of the requests that take a signal or options.
+fn with_number(request: u32, tid: u32, number: c_int) -> io::Result<()> {
+    // SAFETY: such requests follow no pointer.
+    unsafe { ptrace(request, tid, 0, std::ptr::without_provenance_mut(number as usize)) }
 }
 
 impl Stop {
     /// The signal that the thread was about to receive, or 0.
-    fn signal(self) -> c_int {
-        if self.code >> 8 == 0 { self.code } else { 0 }
+    pub(crate) fn signal(self) -> c_int {
+        if self.code < 0x80 { self.code } else { 0 }
+    }
+
+    pub(crate) fn is_at_system_call(self) -> bool {
+        self.code == libc::SIGTRAP | 0x80
     }
 
     /// Whether our request alone stopped the thread, rather than a signal or job control.
@@ -38,9 +49,13 @@ impl Stop {
 
     /// Lets the thread go, with its signal. If job control stopped its process, it stays stopped.
     pub(crate) fn detach(self) {
-        let signal = std::ptr::without_provenance_mut(self.signal() as usize);
-        // SAFETY: the request takes no pointer. It fails only if the thread was killed.
-        let _ = unsafe { ptrace(libc::PTRACE_DETACH as _, self.tid, 0, signal) };
+        // It fails only if the thread was killed.
+        let _ = with_number(libc::PTRACE_DETACH as _, self.tid, self.signal());
+    }
+
+    /// Lets the thread run, with its signal, until it enters or leaves a system call.
+    pub(crate) fn run_to_system_call(self) {
+        let _ = with_number(libc::PTRACE_SYSCALL as _, self.tid, self.signal());
     }
 
     pub(crate) fn registers(self) -> io::Result<user_regs_struct> {

@@ -8,7 +8,7 @@ use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 use updraft_io::printable;
-use updraft_record::{Options, Source, Summary};
+use updraft_record::{Options, Source, Summary, Unavailable};
 
 use crate::terminal::{note, warn};
 
@@ -100,6 +100,12 @@ fn describe(summary: &Summary, output: &Path) {
     };
     note(format_args!("Recorded {content} to {}", printable(output.as_os_str().as_bytes())));
     note(format_args!("  source      {}", summary.source));
+    for Unavailable { kind, reason, remedy, .. } in &summary.passed_over {
+        // Look-ahead is as good as hardware, so only a fall to the timer is worth a fix.
+        let remedy =
+            if summary.source == Source::Timer { format!(". {remedy}") } else { String::new() };
+        note(format_args!("              not {kind}: {reason}{remedy}"));
+    }
     note(format_args!(
         "  sampled     {threads} thread{} in {processes} process{}, over {:.2} s",
         if threads == 1 { "" } else { "s" },
@@ -114,6 +120,12 @@ fn describe(summary: &Summary, output: &Path) {
     ));
     if !summary.burst_ends.is_empty() {
         note(format_args!("  burst ends  {}", burst_ends(&summary.burst_ends)));
+    }
+    if summary.lost_records > 0 {
+        warn(format_args!(
+            "the kernel dropped {} records. Lower --overhead, or raise ulimit -l",
+            summary.lost_records
+        ));
     }
     let unseen = format!(
         "about {:.2}% of execution is in code with no sample",
