@@ -106,7 +106,7 @@ fn maps_agree_with_llvm_readobj() {
     for target in TARGETS {
         for (llvm, flag) in [(14, LABELS), (16, LABELS), (19, MAP), (22, MAP)] {
             if llvm >= 19 || target == "x86_64" {
-                assert_agrees(llvm, target, flag, &["IsEHPad: Yes", "HasTailCall: Yes"]);
+                assert_agrees(llvm, target, flag, &["IsEHPad: Yes", "HasReturn: Yes"]);
             }
         }
     }
