@@ -1,3 +1,26 @@
 //! Branch counts and paths, and the files that hold them.
+//!
+//! ```no_run
+//! use updraft_samples::{ReadOptions, read};
+//!
+//! let binary = updraft_binary::Binary::open("server".as_ref())?;
+//! let samples = read(&binary, &["perf.data".into()], &ReadOptions::default(), &|_| {})?;
+//! println!("{} taken branches", samples.counts.own_branches());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod counts;
+mod error;
+mod path;
+mod perf;
 pub mod perf_writer;
+mod read;
+mod stitch;
+mod tally;
+mod target;
+
+pub use counts::{Counts, Place, ReadStats};
+pub use error::Error;
+pub use path::{Path, Paths, Run, RunSpan};
+pub use read::{ReadOptions, Samples, read};
+pub use target::Identify;

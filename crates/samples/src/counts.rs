@@ -1,0 +1,88 @@
+use std::collections::BTreeMap;
+
+use updraft_binary::LinkAddress;
+
+/// An address in the binary, or `None` for one elsewhere.
+pub type Place = Option<LinkAddress>;
+
+/// How often things happened in one binary. Counts saturate.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Taken branches, by source and target.
+    pub branches: BTreeMap<(Place, Place), u64>,
+    /// Straight runs from one branch's target to the next branch's source.
+    pub fallthroughs: BTreeMap<(LinkAddress, Place), u64>,
+    /// The share of `branches` that was a stack's newest entry and equal to the one before it.
+    /// That is either a tight loop or hardware that reports an entry twice.
+    pub repeats: BTreeMap<(LinkAddress, LinkAddress), u64>,
+    /// Where samples without a branch stack found the program.
+    pub hits: BTreeMap<LinkAddress, u64>,
+}
+
+pub(crate) fn add<K: Ord>(counts: &mut BTreeMap<K, u64>, key: K, count: u64) {
+    let total = counts.entry(key).or_default();
+    *total = total.saturating_add(count);
+}
+
+fn total(counts: impl Iterator<Item = u64>) -> u64 {
+    counts.fold(0, u64::saturating_add)
+}
+
+impl Counts {
+    /// The taken branches that start or end in the binary.
+    pub fn own_branches(&self) -> u64 {
+        total(
+            self.branches
+                .iter()
+                .filter(|(ends, _)| **ends != (None, None))
+                .map(|(_, &count)| count),
+        )
+    }
+
+    /// The samples without a branch stack that fell in the binary.
+    pub fn own_hits(&self) -> u64 {
+        total(self.hits.values().copied())
+    }
+}
+
+/// How much survived each stage of reading.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadStats {
+    /// Files in which the binary ran.
+    pub files: u64,
+    /// Of those, the ones that end early.
+    pub truncated_files: u64,
+    /// Of those, the ones where no build id confirms that it is the same binary.
+    pub files_matched_by_name: u64,
+    /// Processes that mapped the binary.
+    pub processes: u64,
+    /// Samples of any process.
+    pub samples: u64,
+    /// Branch entries of any process.
+    pub entries: u64,
+    /// Of those, the all-zero ones that pad a stack.
+    pub empty_entries: u64,
+    /// Samples of processes that had the binary mapped.
+    pub matched_samples: u64,
+    /// Their branch entries.
+    pub matched_entries: u64,
+    /// Straight runs that were dropped because they end before they start.
+    pub backward_runs: u64,
+}
+
+impl ReadStats {
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.files += other.files;
+        self.truncated_files += other.truncated_files;
+        self.files_matched_by_name += other.files_matched_by_name;
+        self.processes += other.processes;
+        self.samples += other.samples;
+        self.entries += other.entries;
+        self.empty_entries += other.empty_entries;
+        self.matched_samples += other.matched_samples;
+        self.matched_entries += other.matched_entries;
+        self.backward_runs += other.backward_runs;
+    }
+}

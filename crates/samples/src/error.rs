@@ -1,0 +1,72 @@
+use std::fmt::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use updraft_binary::BuildId;
+use updraft_io::{FileError, ReadError, printable};
+
+/// Why a profile cannot be used. The message names the file, the cause and the next step.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Box<Failure>);
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    File(FileError),
+    #[error("{}: {}", printable(.0.as_os_str().as_bytes()), .1)]
+    Content(PathBuf, Problem),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Problem {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("not a perf.data file. Make one with `updraft record` or `perf record`")]
+    NotPerfData,
+    #[error("{0}, which updraft cannot read. Convert it with `perf inject -i OLD -o NEW`")]
+    Unsupported(&'static str),
+    #[error("damaged recording {0}. Copy or record it again")]
+    Damaged(#[from] ReadError),
+    #[error(
+        "damaged recording: its compressed records do not unpack ({0}). Copy or record it again"
+    )]
+    Compression(std::io::Error),
+    #[error(
+        "it was recorded from another build of {}: the recording has build id {recorded}, and the binary has \
+         {expected}. Use the file that ran, or record this one",
+        printable(name)
+    )]
+    OtherBuild { name: Box<[u8]>, recorded: BuildId, expected: BuildId },
+    #[error(
+        "{} never ran in this recording, which has {}. Name one of those as the binary, or record again",
+        printable(name),
+        list(present)
+    )]
+    Absent { name: Box<[u8]>, present: Vec<Box<[u8]>> },
+}
+
+/// Names a few files, the first ones being the likeliest.
+pub(crate) fn list(names: &[Box<[u8]>]) -> String {
+    const SHOWN: usize = 12;
+    let shown: Vec<_> = names.iter().take(SHOWN).map(|name| printable(name).to_string()).collect();
+    let mut text = if shown.is_empty() { "no binaries".to_owned() } else { shown.join(", ") };
+    if names.len() > SHOWN {
+        let _ = write!(text, " and {} more", names.len() - SHOWN);
+    }
+    text
+}
+
+impl Error {
+    pub(crate) fn new(path: &Path, problem: Problem) -> Self {
+        Self(Box::new(match problem {
+            Problem::Io(cause) => Failure::File(FileError::new("read", path, cause)),
+            problem => Failure::Content(path.to_owned(), problem),
+        }))
+    }
+
+    /// Whether the file is sound, and only belongs to another program or build.
+    pub fn is_unrelated_recording(&self) -> bool {
+        matches!(*self.0, Failure::Content(_, Problem::OtherBuild { .. } | Problem::Absent { .. }))
+    }
+}

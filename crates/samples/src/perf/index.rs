@@ -1,0 +1,237 @@
+//! The first pass: everything in a recording but its samples.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use updraft_binary::{BuildId, FileOffset, RuntimeAddress};
+use updraft_io::{ReadError, Reader};
+
+use super::event::{Event, Events};
+use super::header::{Header, check_magic};
+use super::stream::{Frame, RecordStream};
+use super::{Moment, kind};
+use crate::error::Problem;
+use crate::target::plain_name;
+
+/// The unit of parallel work.
+pub(super) const PIECE_SIZE: u64 = 1 << 20;
+/// Keeps a small compressed file from filling memory. A day of a busy build server has fewer.
+const MOST_CHANGES: usize = 16 << 20;
+
+const COMM_IS_EXEC: u16 = 1 << 13;
+const FORK_IS_SYNTHESIZED: u16 = 1 << 13;
+const MMAP_HAS_BUILD_ID: u16 = 1 << 14;
+const BUILD_ID_HAS_SIZE: u16 = 1 << 15;
+
+#[derive(Debug)]
+pub(crate) struct MappedFile {
+    pub(crate) name: Box<[u8]>,
+    pub(crate) build_ids: Vec<BuildId>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Mapping {
+    pub(crate) start: RuntimeAddress,
+    pub(crate) size: u64,
+    pub(crate) offset: FileOffset,
+    /// A position in [`Index::files`].
+    pub(super) file: usize,
+}
+
+/// What happened to a process's address space.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Change {
+    Map(Mapping),
+    Fork { parent: u32 },
+    Exec,
+}
+
+pub(crate) struct Index {
+    path: PathBuf,
+    /// The content of a pipe, which cannot be read twice.
+    spool: Option<Arc<File>>,
+    pub(super) events: Events,
+    pub(super) records: Range<u64>,
+    /// Runs of whole records that have samples, or `None` if they must be unpacked in order.
+    pub(super) spans: Option<Vec<Range<u64>>>,
+    pub(super) changes: Vec<(Moment, u32, Change)>,
+    pub(crate) files: Vec<MappedFile>,
+    pub(crate) sample_bytes: u64,
+    pub(crate) is_truncated: bool,
+}
+
+#[derive(Default)]
+struct Scan {
+    events: Events,
+    changes: Vec<(Moment, u32, Change)>,
+    files: FxHashMap<(Box<[u8]>, Option<BuildId>), usize>,
+    listed_ids: FxHashMap<Box<[u8]>, Vec<BuildId>>,
+}
+
+impl Index {
+    pub(crate) fn read(path: &Path) -> Result<Self, Problem> {
+        let mut file = Arc::new(File::open(path)?);
+        let spool = if file.metadata()?.is_file() { None } else { Some(Arc::new(spool(&file)?)) };
+        file = spool.clone().unwrap_or(file);
+        let header = Header::read(&file)?;
+        let mut scan = Scan { events: header.events, ..Scan::default() };
+        let mut table = Reader::at(&header.build_ids.0, header.build_ids.1);
+        while !table.is_empty() {
+            let (frame, body) = Frame::take(&mut table)?;
+            scan.build_id(frame, body)?;
+        }
+
+        let mut stream = RecordStream::new(file, header.records.clone());
+        let (mut spans, mut sample_bytes, mut position) = (Vec::<Range<u64>>::new(), 0, 0);
+        let mut can_extend = false;
+        while let Some(frame) = stream.next()? {
+            let end = frame.offset + frame.size as u64;
+            match frame.kind {
+                kind::SAMPLE => {
+                    sample_bytes += frame.size as u64;
+                    match spans.last_mut() {
+                        Some(span)
+                            if stream.is_compressed()
+                                || can_extend && end - span.start <= PIECE_SIZE =>
+                        {
+                            span.end = end
+                        }
+                        _ => spans.push(frame.offset..end),
+                    }
+                    can_extend = true;
+                }
+                // What follows these is not a record.
+                kind::AUXTRACE | kind::TRACING_DATA => can_extend = false,
+                kind::MMAP
+                | kind::MMAP2
+                | kind::COMM
+                | kind::FORK
+                | kind::ATTRIBUTES
+                | kind::BUILD_ID => {
+                    let position = if stream.is_compressed() {
+                        header.records.start + position
+                    } else {
+                        frame.offset
+                    };
+                    scan.record(frame, stream.body(frame)?, position)?;
+                }
+                _ => {}
+            }
+            position += frame.size as u64;
+        }
+        scan.changes.sort_by_key(|&(moment, ..)| moment);
+        Ok(Self {
+            path: path.to_owned(),
+            spool,
+            files: scan.mapped_files(),
+            events: scan.events,
+            records: header.records,
+            spans: (!stream.is_compressed()).then_some(spans),
+            changes: scan.changes,
+            sample_bytes,
+            is_truncated: header.is_truncated || stream.is_truncated(),
+        })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Files are opened again for the second pass, as there can be more than the process may hold.
+    pub(super) fn reopen(&self) -> std::io::Result<Arc<File>> {
+        self.spool.clone().map_or_else(|| File::open(&self.path).map(Arc::new), Ok)
+    }
+}
+
+fn spool(mut pipe: &File) -> Result<File, Problem> {
+    let mut magic = Vec::new();
+    pipe.take(8).read_to_end(&mut magic)?;
+    check_magic(&magic)?;
+    let mut copy = tempfile::tempfile()?;
+    copy.write_all(&magic)?;
+    std::io::copy(&mut pipe, &mut copy)?;
+    Ok(copy)
+}
+
+fn stored_build_id(bytes: &[u8], size: Option<u8>) -> Option<BuildId> {
+    BuildId::new(&bytes[..size.map_or(bytes.len(), |size| bytes.len().min(size.into()))])
+}
+
+impl Scan {
+    fn record(
+        &mut self,
+        frame: Frame,
+        mut body: Reader<'_>,
+        position: u64,
+    ) -> Result<(), ReadError> {
+        let moment = Moment { time: self.events.trailer_time(body.rest()), position };
+        match frame.kind {
+            kind::ATTRIBUTES => return self.attributes(body),
+            kind::BUILD_ID => return self.build_id(frame, body),
+            _ if self.changes.len() == MOST_CHANGES => {
+                return Err(body.expected("at most 16 million mappings"));
+            }
+            _ => {}
+        }
+        let (pid, other) = (body.u32("a process id")?, body.u32("a process id")?);
+        let change = match frame.kind {
+            kind::COMM if frame.misc & COMM_IS_EXEC != 0 => Change::Exec,
+            kind::FORK if pid != other && frame.misc & FORK_IS_SYNTHESIZED == 0 => {
+                Change::Fork { parent: other }
+            }
+            kind::MMAP | kind::MMAP2 => Change::Map(self.mapping(frame, body)?),
+            _ => return Ok(()),
+        };
+        self.changes.push((moment, pid, change));
+        Ok(())
+    }
+
+    fn attributes(&mut self, mut body: Reader<'_>) -> Result<(), ReadError> {
+        let size = (body.clone().u64("an event's attributes")? >> 32).max(64);
+        let event = Event::parse(body.section(size, "an event's attributes")?)?;
+        self.events.add(event, body.rest());
+        Ok(())
+    }
+
+    fn build_id(&mut self, frame: Frame, mut body: Reader<'_>) -> Result<(), ReadError> {
+        body.u32("a process id")?;
+        let field: [u8; 24] = body.array("a build id")?;
+        let id = stored_build_id(
+            &field[..20],
+            (frame.misc & BUILD_ID_HAS_SIZE != 0).then_some(field[20]),
+        );
+        let ids =
+            self.listed_ids.entry(plain_name(body.c_string("a file name")?).into()).or_default();
+        ids.extend(id.filter(|id| ids.last() != Some(id)));
+        Ok(())
+    }
+
+    fn mapping(&mut self, frame: Frame, mut body: Reader<'_>) -> Result<Mapping, ReadError> {
+        let start = RuntimeAddress(body.u64("a mapping's address")?);
+        let size = body.u64("a mapping's size")?.min(u64::MAX - start.0);
+        let offset = FileOffset(body.u64("a mapping's offset")?);
+        let mut id = None;
+        if frame.kind == kind::MMAP2 {
+            let identity: [u8; 32] = body.array("a mapping's identity")?;
+            id = stored_build_id(&identity[4..24], Some(identity[0]))
+                .filter(|_| frame.misc & MMAP_HAS_BUILD_ID != 0);
+        }
+        let next = self.files.len();
+        let file = *self.files.entry((body.c_string("a file name")?.into(), id)).or_insert(next);
+        Ok(Mapping { start, size, offset, file })
+    }
+
+    fn mapped_files(&mut self) -> Vec<MappedFile> {
+        let mut files: Vec<_> = self.files.drain().collect();
+        files.sort_by_key(|&(_, position)| position);
+        let with_ids = files.into_iter().map(|((name, id), _)| {
+            let listed = || self.listed_ids.get(plain_name(&name)).cloned().unwrap_or_default();
+            MappedFile { build_ids: id.map_or_else(listed, |id| vec![id]), name }
+        });
+        with_ids.collect()
+    }
+}

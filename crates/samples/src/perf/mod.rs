@@ -1,0 +1,36 @@
+//! Reads `perf.data` in two passes. The first skips the samples and learns what was mapped when.
+//! The second parses pieces of the file in place, in any order and on any thread.
+
+mod event;
+mod header;
+mod index;
+mod pieces;
+mod spaces;
+mod stream;
+
+pub(crate) use event::{Sample, StackEntry};
+pub(crate) use index::{Index, MappedFile, Mapping};
+pub(crate) use pieces::Piece;
+pub(crate) use spaces::AddressSpaces;
+
+/// Record types, from `linux/perf_event.h` and perf's own `event.h`.
+mod kind {
+    pub(super) const MMAP: u32 = 1;
+    pub(super) const COMM: u32 = 3;
+    pub(super) const FORK: u32 = 7;
+    pub(super) const SAMPLE: u32 = 9;
+    pub(super) const MMAP2: u32 = 10;
+    pub(super) const ATTRIBUTES: u32 = 64;
+    pub(super) const TRACING_DATA: u32 = 66;
+    pub(super) const BUILD_ID: u32 = 67;
+    pub(super) const AUXTRACE: u32 = 71;
+    pub(super) const COMPRESSED: u32 = 81;
+    pub(super) const COMPRESSED2: u32 = 83;
+}
+
+/// When a record happened. Its position orders records that have the same time, or none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Moment {
+    time: u64,
+    position: u64,
+}

@@ -1,0 +1,95 @@
+//! The second pass: a recording's samples, in pieces that can be parsed independently.
+
+use std::fs::File;
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::sync::Arc;
+
+use updraft_io::Reader;
+
+use super::index::PIECE_SIZE;
+use super::stream::{Frame, RecordStream};
+use super::{Index, Moment, Sample, kind};
+use crate::error::Problem;
+
+pub(crate) enum Piece {
+    /// Read by the thread that parses it.
+    Stored(Arc<File>, Range<u64>),
+    Unpacked {
+        records: Vec<u8>,
+        position: u64,
+    },
+}
+
+type Pieces<'a> = Box<dyn Iterator<Item = Result<Piece, Problem>> + Send + 'a>;
+
+impl Index {
+    pub(crate) fn pieces(&self) -> Pieces<'_> {
+        let file = match self.reopen() {
+            Ok(file) => file,
+            Err(error) => return Box::new(std::iter::once(Err(error.into()))),
+        };
+        if let Some(spans) = &self.spans {
+            return Box::new(
+                spans.iter().map(move |span| Ok(Piece::Stored(file.clone(), span.clone()))),
+            );
+        }
+        let mut stream = Some(RecordStream::new(file, self.records.clone()));
+        let mut position = self.records.start;
+        Box::new(std::iter::from_fn(move || {
+            let piece = unpack_piece(stream.as_mut()?, &mut position).transpose();
+            stream.take_if(|_| !matches!(piece, Some(Ok(_))));
+            piece
+        }))
+    }
+}
+
+fn unpack_piece(
+    stream: &mut RecordStream,
+    next_position: &mut u64,
+) -> Result<Option<Piece>, Problem> {
+    let mut records = Vec::new();
+    while (records.len() as u64) < PIECE_SIZE
+        && let Some(frame) = stream.next()?
+    {
+        records.extend_from_slice(stream.bytes(frame)?);
+    }
+    let position = *next_position;
+    *next_position += records.len() as u64;
+    Ok((!records.is_empty()).then_some(Piece::Unpacked { records, position }))
+}
+
+impl Piece {
+    pub(crate) fn size(&self) -> u64 {
+        match self {
+            Self::Stored(_, span) => span.end - span.start,
+            Self::Unpacked { records, .. } => records.len() as u64,
+        }
+    }
+
+    /// Calls `visit` with each sample. `buffer` is only there to be reused.
+    pub(crate) fn for_each_sample(
+        &self,
+        index: &Index,
+        buffer: &mut Vec<u8>,
+        mut visit: impl FnMut(&Sample<'_>, Moment),
+    ) -> Result<(), Problem> {
+        let mut records = match self {
+            Self::Stored(file, span) => {
+                buffer.resize(self.size() as usize, 0);
+                file.read_exact_at(buffer, span.start)?;
+                Reader::at(buffer, span.start)
+            }
+            Self::Unpacked { records, position } => Reader::at(records, *position),
+        };
+        while !records.is_empty() {
+            let (frame, body) = Frame::take(&mut records)?;
+            if frame.kind == kind::SAMPLE {
+                let sample = index.events.sample(body)?;
+                let time = if index.events.have_times() { sample.time } else { 0 };
+                visit(&sample, Moment { time, position: frame.offset });
+            }
+        }
+        Ok(())
+    }
+}

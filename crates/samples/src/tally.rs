@@ -1,0 +1,78 @@
+//! One thread's running totals.
+
+use rustc_hash::FxHashMap;
+use updraft_binary::{LinkAddress, RuntimeAddress};
+
+use crate::counts::add;
+use crate::perf::{Sample, StackEntry};
+use crate::target::{Window, translate};
+use crate::{Counts, Place, ReadStats};
+
+/// Stands for `None`, which keeps the keys of the hot table small.
+const ELSEWHERE: u64 = u64::MAX;
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    /// By the previous target, the source and the target, so that one lookup counts a run and its branch.
+    steps: FxHashMap<(u64, u64, u64), u64>,
+    repeats: FxHashMap<(LinkAddress, LinkAddress), u64>,
+    hits: FxHashMap<LinkAddress, u64>,
+    pub(crate) stats: ReadStats,
+}
+
+fn place(address: u64) -> Place {
+    (address != ELSEWHERE).then_some(LinkAddress(address))
+}
+
+impl Tally {
+    pub(crate) fn count(&mut self, sample: &Sample<'_>, windows: &[Window]) {
+        self.stats.samples += 1;
+        self.stats.matched_samples += u64::from(!windows.is_empty());
+        let Some(stack) = sample.branches() else {
+            if let Some(address) = sample.address.and_then(|address| translate(windows, address)) {
+                *self.hits.entry(address).or_default() += 1;
+            }
+            return;
+        };
+        self.stats.entries += stack.len() as u64;
+        let is_empty = |ends| ends == (RuntimeAddress(0), RuntimeAddress(0));
+        if windows.is_empty() {
+            self.stats.empty_entries += stack.filter(|entry| is_empty(entry.ends())).count() as u64;
+            return;
+        }
+        self.stats.matched_entries += stack.len() as u64;
+        let mut newest = stack.clone().rev().map(StackEntry::ends);
+        if let Some((from, to)) = newest.next().filter(|&ends| newest.next() == Some(ends))
+            && let Some(ends) = translate(windows, from).zip(translate(windows, to))
+        {
+            *self.repeats.entry(ends).or_default() += 1;
+        }
+        let link = |address| translate(windows, address).map_or(ELSEWHERE, |address| address.0);
+        let mut previous = ELSEWHERE;
+        for ends in stack.map(StackEntry::ends) {
+            self.stats.empty_entries += u64::from(is_empty(ends));
+            let (from, to) = (link(ends.0), link(ends.1));
+            *self.steps.entry((previous, from, to)).or_default() += 1;
+            previous = to;
+        }
+    }
+
+    pub(crate) fn add_to(self, counts: &mut Counts, stats: &mut ReadStats) {
+        stats.add(&self.stats);
+        // Sorted insertion keeps the trees in cache.
+        let mut steps: Vec<_> = self.steps.into_iter().collect();
+        steps.sort_unstable();
+        for ((previous, from, to), count) in steps {
+            add(&mut counts.branches, (place(from), place(to)), count);
+            match place(previous) {
+                Some(start) if previous <= from => {
+                    add(&mut counts.fallthroughs, (start, place(from)), count)
+                }
+                Some(_) => stats.backward_runs += count,
+                None => {}
+            }
+        }
+        self.repeats.into_iter().for_each(|(ends, count)| add(&mut counts.repeats, ends, count));
+        self.hits.into_iter().for_each(|(address, count)| add(&mut counts.hits, address, count));
+    }
+}

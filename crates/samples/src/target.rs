@@ -1,0 +1,158 @@
+//! Recognizes one binary among a recording's mappings, and translates its addresses.
+
+use std::os::unix::ffi::OsStrExt;
+
+use updraft_binary::{Binary, BuildId, FileKind, LinkAddress, RuntimeAddress};
+
+use crate::error::Problem;
+use crate::perf::{MappedFile, Mapping};
+
+/// How to recognize the binary in a recording.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub enum Identify {
+    /// By build id, or by file name where the binary or the recording has none.
+    #[default]
+    BuildId,
+    /// By this absolute path, or by the last component of this relative one.
+    Name(Box<[u8]>),
+}
+
+/// Runtime addresses that belong to the binary.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Window {
+    pub(crate) start: RuntimeAddress,
+    pub(crate) size: u64,
+    pub(crate) link_start: LinkAddress,
+}
+
+/// Which of a recording's files are the binary.
+pub(crate) struct Selection {
+    pub(crate) files: Vec<bool>,
+    pub(crate) is_unconfirmed: bool,
+}
+
+const KERNEL: &[u8] = b"[kernel.kallsyms]";
+
+fn last_component(path: &[u8]) -> &[u8] {
+    path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
+}
+
+/// The name under which a build id is listed.
+pub(crate) fn plain_name(mapped: &[u8]) -> &[u8] {
+    if mapped.starts_with(KERNEL) {
+        KERNEL
+    } else {
+        mapped.strip_suffix(b" (deleted)").unwrap_or(mapped)
+    }
+}
+
+fn has_name(file: &MappedFile, wanted: &[u8]) -> bool {
+    let name = plain_name(&file.name);
+    if wanted.starts_with(b"/") {
+        name == wanted
+    } else {
+        last_component(name) == last_component(wanted)
+    }
+}
+
+pub(crate) fn select(
+    binary: &Binary,
+    identify: &Identify,
+    files: &[MappedFile],
+) -> Result<Selection, Problem> {
+    let pick = |test: &dyn Fn(&MappedFile) -> bool| {
+        Some(files.iter().map(test).collect::<Vec<_>>()).filter(|it| it.contains(&true))
+    };
+    let absent =
+        |name: &[u8]| Problem::Absent { name: name.into(), present: binaries_among(files) };
+    if let Identify::Name(name) = identify {
+        let files = pick(&|file| has_name(file, name)).ok_or_else(|| absent(name))?;
+        return Ok(Selection { files, is_unconfirmed: false });
+    }
+    let expected = binary.build_id();
+    let has_id = |file: &MappedFile| {
+        // Huge-page copies of the text are listed under its id, but their offsets mean nothing.
+        let is_copy = file.name.starts_with(b"/anon_hugepage") || file.name.starts_with(b"[anon:");
+        !is_copy
+            && expected.is_some_and(|id| file.build_ids.iter().any(|recorded| id.matches(recorded)))
+    };
+    if let Some(files) = pick(&has_id) {
+        return Ok(Selection { files, is_unconfirmed: false });
+    }
+    let path = binary.path().canonicalize().unwrap_or_else(|_| binary.path().to_owned());
+    let (path, given) = (path.as_os_str().as_bytes(), binary.path().as_os_str().as_bytes());
+    for name in [path, last_component(path), last_component(given)] {
+        if let Some(files) = pick(&|file| has_name(file, name) && file.build_ids.is_empty()) {
+            return Ok(Selection { files, is_unconfirmed: true });
+        }
+        if let Some(file) = files.iter().find(|file| has_name(file, name)) {
+            return match expected.zip(file.build_ids.first()) {
+                Some((expected, recorded)) => Err(other_build(file, recorded, expected)),
+                None => Ok(Selection {
+                    files: files.iter().map(|it| has_name(it, name)).collect(),
+                    is_unconfirmed: true,
+                }),
+            };
+        }
+    }
+    Err(absent(given))
+}
+
+fn other_build(file: &MappedFile, recorded: &BuildId, expected: &BuildId) -> Problem {
+    Problem::OtherBuild {
+        name: file.name.clone(),
+        recorded: recorded.clone(),
+        expected: expected.clone(),
+    }
+}
+
+/// Programs first, then libraries, then the kernel's parts.
+pub(crate) fn binaries_among(files: &[MappedFile]) -> Vec<Box<[u8]>> {
+    let names = files.iter().map(|file| plain_name(&file.name));
+    let mut names: Vec<_> = names
+        .filter(|name| *name == KERNEL || name.starts_with(b"/") && !name.starts_with(b"//"))
+        .collect();
+    let has = |name: &[u8], part: &[u8]| {
+        last_component(name).windows(part.len()).any(|window| window == part)
+    };
+    names.sort_by_key(|&name| (name == KERNEL || has(name, b".ko"), has(name, b".so"), name));
+    names.dedup();
+    names.into_iter().map(Box::from).collect()
+}
+
+/// The parts of `mapping` that hold the binary's code.
+pub(crate) fn windows(binary: &Binary, mapping: &Mapping, is_kernel: bool) -> Vec<Window> {
+    let whole = |link_start| vec![Window { start: mapping.start, size: mapping.size, link_start }];
+    match binary.kind() {
+        FileKind::Relocatable => whole(LinkAddress(0)),
+        // A kernel's mapping starts at its text, wherever that was loaded, and has no file offset.
+        _ if is_kernel => {
+            binary.segments().first().map_or_else(Vec::new, |text| whole(text.address))
+        }
+        FileKind::Executable => whole(LinkAddress(mapping.start.0)),
+        _ => {
+            let mapped_end = mapping.offset.0.saturating_add(mapping.size);
+            let overlap = binary.segments().iter().filter_map(|segment| {
+                let first = segment.offset.max(mapping.offset).0;
+                let end = segment.offset.0.saturating_add(segment.size).min(mapped_end);
+                (first < end).then(|| Window {
+                    start: RuntimeAddress(mapping.start.0.wrapping_add(first - mapping.offset.0)),
+                    size: end - first,
+                    link_start: LinkAddress(
+                        segment.address.0.wrapping_add(first - segment.offset.0),
+                    ),
+                })
+            });
+            overlap.collect()
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn translate(windows: &[Window], address: RuntimeAddress) -> Option<LinkAddress> {
+    windows.iter().find_map(|window| {
+        let offset = address.0.wrapping_sub(window.start.0);
+        (offset < window.size).then(|| LinkAddress(window.link_start.0.wrapping_add(offset)))
+    })
+}
