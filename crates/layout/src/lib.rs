@@ -1,1 +1,29 @@
-//! Weighted control-flow graphs, flow inference and code layout.
+//! Weighted control-flow graphs, flow inference and code layout. It knows no file format.
+//!
+//! ```
+//! use updraft_layout::{Block, BlockRef, Edge, EdgeKind, Function, Params, Program};
+//!
+//! // The entry nearly always jumps over block 1.
+//! let mut function = Function::new((0..3).map(|position| Block::new(16 * position, 16)).collect());
+//! let to = |block| BlockRef { function: 0, block };
+//! function.edges = vec![Edge::new(0, to(2), EdgeKind::Branch, 99), Edge::new(0, to(1), EdgeKind::Branch, 1)];
+//! let mut program = Program { functions: vec![function] };
+//! program.derive_frequencies();
+//! let (layout, _) = updraft_layout::ext_tsp(&program, &Params::default());
+//! assert_eq!(layout.clusters[0].blocks, [0, 2, 1]);
+//! ```
+
+mod call_chains;
+mod ext_tsp;
+mod graph;
+mod layout;
+mod merge;
+mod params;
+mod score;
+
+pub use ext_tsp::ext_tsp;
+pub use graph::{Block, BlockRef, Edge, EdgeKind, Function, Program};
+pub use layout::{Cluster, Layout};
+pub use merge::MergeStats;
+pub use params::Params;
+pub use score::{Score, original_scores};

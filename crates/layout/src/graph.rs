@@ -1,0 +1,172 @@
+/// The functions to lay out. Their order breaks ties.
+#[derive(Debug, Clone, Default)]
+pub struct Program {
+    /// Each has at least its entry block.
+    pub functions: Vec<Function>,
+}
+
+/// One function's graph.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Function {
+    /// Functions of different sections are laid out apart.
+    pub section: u32,
+    /// In their original order, the entry first.
+    pub blocks: Vec<Block>,
+    /// The edges that leave its blocks, at most one for a pair of blocks.
+    pub edges: Vec<Edge>,
+}
+
+/// A basic block.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Block {
+    /// Where it was in the profiled binary.
+    pub address: u64,
+    /// Its length in bytes.
+    pub size: u32,
+    /// How often it ran.
+    pub frequency: u64,
+    /// Whether the unwinder enters it. The compiler keeps a function's pads in one section.
+    pub is_landing_pad: bool,
+    /// Whether it ends in an indirect branch.
+    pub branches_indirectly: bool,
+}
+
+/// A block, by its function's position in the program and its own in the function.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BlockRef {
+    /// A position in [`Program::functions`].
+    pub function: u32,
+    /// A position in [`Function::blocks`].
+    pub block: u32,
+}
+
+/// A counted transfer of control.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Edge {
+    /// A position in its function's blocks.
+    pub source: u32,
+    /// Where it leads.
+    pub target: BlockRef,
+    /// What kind of transfer it is.
+    pub kind: EdgeKind,
+    /// How often it was taken.
+    pub weight: u64,
+}
+
+/// The kinds of edge.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum EdgeKind {
+    /// A jump or a fallthrough within a function.
+    Branch,
+    /// A call or tail call.
+    Call,
+    /// A return, which layout does not score.
+    Return,
+}
+
+impl Function {
+    /// A function of section 0 with no edges yet.
+    pub fn new(blocks: Vec<Block>) -> Self {
+        Self { section: 0, blocks, edges: Vec::new() }
+    }
+
+    /// Whether any of its blocks has a frequency.
+    pub fn has_run(&self) -> bool {
+        self.blocks.iter().any(|block| block.frequency > 0)
+    }
+
+    /// Its branch edges that were taken at least once.
+    pub fn hot_branches(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| edge.kind == EdgeKind::Branch && edge.weight > 0)
+    }
+}
+
+impl Block {
+    /// An ordinary block that never ran.
+    pub fn new(address: u64, size: u32) -> Self {
+        Self { address, size, frequency: 0, is_landing_pad: false, branches_indirectly: false }
+    }
+}
+
+impl Edge {
+    /// An edge from the block at position `source`.
+    pub fn new(source: u32, target: BlockRef, kind: EdgeKind, weight: u64) -> Self {
+        Self { source, target, kind, weight }
+    }
+}
+
+impl Program {
+    /// Every edge, with its source.
+    pub fn edges(&self) -> impl Iterator<Item = (BlockRef, &Edge)> {
+        (0..).zip(&self.functions).flat_map(|(function, graph)| {
+            graph.edges.iter().map(move |edge| (BlockRef { function, block: edge.source }, edge))
+        })
+    }
+
+    /// Sets each block's frequency to the largest count that its edges prove.
+    pub fn derive_frequencies(&mut self) {
+        let mut flows = PerBlock::new(self, [0u64; 3]);
+        let (entering, leaving, single) = (0, 1, 2);
+        for (source, edge) in self.edges() {
+            // One run of a block can make many calls, and get as many returns.
+            for (block, side, repeatable) in
+                [(edge.target, entering, EdgeKind::Return), (source, leaving, EdgeKind::Call)]
+            {
+                let flow = &mut flows[block];
+                if edge.kind == repeatable {
+                    flow[single] = flow[single].max(edge.weight);
+                } else {
+                    flow[side] = flow[side].saturating_add(edge.weight);
+                }
+            }
+        }
+        for (block, flow) in
+            self.functions.iter_mut().flat_map(|function| &mut function.blocks).zip(flows.values)
+        {
+            block.frequency = flow.into_iter().fold(0, u64::max);
+        }
+    }
+}
+
+impl std::ops::Index<BlockRef> for Program {
+    type Output = Block;
+
+    fn index(&self, block: BlockRef) -> &Block {
+        &self.functions[block.function as usize].blocks[block.block as usize]
+    }
+}
+
+/// A value for each block of a program.
+#[derive(Debug, Clone)]
+pub(crate) struct PerBlock<T> {
+    starts: Vec<usize>,
+    pub(crate) values: Vec<T>,
+}
+
+impl<T: Clone> PerBlock<T> {
+    pub(crate) fn new(program: &Program, value: T) -> Self {
+        let mut count = 0;
+        let start = |function: &Function| {
+            count += function.blocks.len();
+            count - function.blocks.len()
+        };
+        Self { starts: program.functions.iter().map(start).collect(), values: vec![value; count] }
+    }
+}
+
+impl<T> std::ops::Index<BlockRef> for PerBlock<T> {
+    type Output = T;
+
+    fn index(&self, block: BlockRef) -> &T {
+        &self.values[self.starts[block.function as usize] + block.block as usize]
+    }
+}
+
+impl<T> std::ops::IndexMut<BlockRef> for PerBlock<T> {
+    fn index_mut(&mut self, block: BlockRef) -> &mut T {
+        &mut self.values[self.starts[block.function as usize] + block.block as usize]
+    }
+}

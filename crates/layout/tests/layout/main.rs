@@ -1,0 +1,3 @@
+//! Checks layouts from outside the crate.
+
+mod corpus;
