@@ -1,0 +1,171 @@
+//! What a run has to tell its user.
+
+use std::fmt;
+
+use updraft_binary::Binary;
+use updraft_layout::Layout;
+use updraft_samples::{ReadStats, Samples};
+
+use crate::GraphStats;
+use crate::graphs::Graphs;
+
+/// With fewer branches or hits per hot block, many warm blocks have none.
+const WANTED_PER_BLOCK: u64 = 20;
+const WANTED_AT_LEAST: u64 = 1000;
+
+/// The figures of a run. It displays as a short summary.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// From reading the recordings.
+    pub read: ReadStats,
+    /// From building the graphs.
+    pub graphs: GraphStats,
+    /// Taken branches that start or end in the binary.
+    pub branches: u64,
+    /// Samples without branches that fell in the binary.
+    pub hits: u64,
+    /// Functions that were laid out.
+    pub hot_functions: u64,
+    /// Blocks that were given a place.
+    pub hot_blocks: u64,
+    /// Their size in bytes.
+    pub hot_bytes: u64,
+    /// The size of all blocks in the block map.
+    pub mapped_bytes: u64,
+    /// What the user should know, one line for each kind.
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    pub(crate) fn describe(
+        &mut self,
+        binary: &Binary,
+        samples: Samples,
+        graphs: &Graphs,
+        layout: &Layout,
+        llvm_major: u32,
+    ) {
+        (self.branches, self.hits) = (samples.counts.own_branches(), samples.counts.own_hits());
+        (self.read, self.graphs) = (samples.stats, graphs.stats.clone());
+        self.hot_functions =
+            graphs.program.functions.iter().filter(|function| function.has_run()).count() as u64;
+        let hot = || {
+            layout.blocks().map(|block| &graphs.program[block]).filter(|block| block.frequency > 0)
+        };
+        self.hot_blocks = hot().count() as u64;
+        self.hot_bytes = hot().map(|block| u64::from(block.size)).sum();
+        self.mapped_bytes =
+            binary.block_map().blocks().iter().map(|block| u64::from(block.size)).sum();
+
+        if let Some(first) = samples.skipped.first() {
+            self.warnings
+                .push(format!("skipped {} of the recordings. {first}", samples.skipped.len()));
+        }
+        if let Some(own) = binary.llvm_major().filter(|&own| own != llvm_major) {
+            self.warnings.push(format!(
+                "the binary was built by LLVM {own}, and the profile is for {llvm_major}. Block IDs hold only for the same compiler"
+            ));
+        }
+        self.warn_of_losses();
+    }
+
+    fn warn_of_losses(&mut self) {
+        let (read, graphs) = (&self.read, &self.graphs);
+        let counted = [
+            (
+                read.truncated_files,
+                "recordings that end early, of which the whole records were used",
+            ),
+            (
+                read.files_matched_by_name,
+                "recordings matched by file name, with no build id to confirm it (link with -Wl,--build-id)",
+            ),
+            (
+                graphs.ambiguous_functions,
+                "hot functions left alone because another has the same name (build with -funique-internal-linkage-names)",
+            ),
+            (
+                graphs.unnamed_functions,
+                "hot functions left alone because they have no usable symbol",
+            ),
+        ];
+        self.warnings.extend(
+            counted
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(count, what)| format!("{what}: {count}")),
+        );
+
+        let (have, want) = (
+            self.branches.saturating_add(self.hits),
+            (self.hot_blocks * WANTED_PER_BLOCK).max(WANTED_AT_LEAST),
+        );
+        if have < want {
+            self.warnings.push(format!(
+                "{} samples are few for {} hot blocks. Record about {} times as long, or with a higher --overhead",
+                grouped(have),
+                grouped(self.hot_blocks),
+                want.div_ceil(have.max(1))
+            ));
+        }
+    }
+}
+
+fn grouped(number: u64) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}
+
+fn counted(number: u64, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(number), if number == 1 { one } else { many })
+}
+
+fn bytes(size: u64) -> String {
+    if size < 10 << 10 {
+        counted(size, "byte", "bytes")
+    } else {
+        format!("{} KiB", grouped(size >> 10))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kinds =
+            [(self.branches, "branch", "branches"), (self.hits, "timer sample", "timer samples")];
+        let kinds: Vec<_> = kinds
+            .iter()
+            .filter(|kind| kind.0 > 0)
+            .map(|&(count, one, many)| counted(count, one, many))
+            .collect();
+        let (files, processes) = (
+            counted(self.read.files, "file", "files"),
+            counted(self.read.processes, "process", "processes"),
+        );
+        writeln!(out, "Read       {} from {processes} in {files}", kinds.join(" and "))?;
+        let impossible = [
+            (self.read.backward_runs, "run backwards"),
+            (self.graphs.runs_across_functions, "cross functions"),
+            (self.graphs.runs_past_a_jump, "pass a jump"),
+        ];
+        let reasons: Vec<_> = impossible
+            .iter()
+            .filter(|it| it.0 > 0)
+            .map(|(count, why)| format!("{} {why}", grouped(*count)))
+            .collect();
+        if !reasons.is_empty() {
+            writeln!(out, "Dropped    impossible ranges: {}", reasons.join(", "))?;
+        }
+        write!(
+            out,
+            "Hot code   {} in {}, {} of {}",
+            counted(self.hot_blocks, "block", "blocks"),
+            counted(self.hot_functions, "function", "functions"),
+            bytes(self.hot_bytes),
+            bytes(self.mapped_bytes)
+        )
+    }
+}
