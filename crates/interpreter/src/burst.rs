@@ -55,7 +55,7 @@ pub enum End {
     Limit,
     /// The thread enters the kernel.
     SystemCall,
-    /// A branch, or the address of a store, depends on a value that this instruction made unknown.
+    /// A branch, an address or a fault depends on a value that this instruction made unknown.
     Unknown(Mnemonic),
     /// The effects of this instruction cannot even be bounded.
     Unsupported(Mnemonic),
@@ -65,8 +65,18 @@ pub enum End {
     Undecodable,
     /// The thread gets a signal, as from a division by zero or `ud2`.
     Fault,
-    /// The thread changes code that the burst has decoded, or runs code that the burst wrote.
+    /// The thread stores into the block of code that it is running.
     CodeChanged,
+}
+
+impl End {
+    pub(crate) fn unknown(origin: iced_x86::Mnemonic) -> Self {
+        Self::Unknown(Mnemonic(origin))
+    }
+
+    pub(crate) fn unsupported(instruction: &iced_x86::Instruction) -> Self {
+        Self::Unsupported(Mnemonic(instruction.mnemonic()))
+    }
 }
 
 impl fmt::Display for End {

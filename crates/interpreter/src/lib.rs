@@ -1,16 +1,68 @@
 //! An x86-64 interpreter that predicts the next branches of a stopped thread.
+//!
+//! Registers and a view of memory go in, and taken branches come out. The crate does no I/O, never
+//! writes to the thread, and builds for any architecture. What it cannot compute is unknown, and a
+//! burst ends where the path would depend on that.
+//!
+//! ```
+//! use updraft_interpreter::{End, Interpreter, Limits, Registers, Span, Thread};
+//!
+//! /// A thread whose only memory is one page at address 0.
+//! struct OnePage([u8; 4096]);
+//!
+//! impl Thread for OnePage {
+//!     fn read(&mut self, spans: &[Span], buffer: &mut [u8]) -> usize {
+//!         if spans[0].address != 0 {
+//!             return 0;
+//!         }
+//!         buffer[..4096].copy_from_slice(&self.0);
+//!         4096
+//!     }
+//!     fn vector_state(&mut self) -> Option<&[u8]> {
+//!         None
+//!     }
+//!     fn is_constant(&mut self, _address: u64) -> bool {
+//!         true
+//!     }
+//! }
+//!
+//! // again: dec ecx; jnz again; syscall
+//! let mut thread = OnePage([0; 4096]);
+//! thread.0[..6].copy_from_slice(&[0xff, 0xc9, 0x75, 0xfc, 0x0f, 0x05]);
+//! let mut registers = Registers::default();
+//! registers.general[1] = 3;
+//!
+//! let mut branches = Vec::new();
+//! let end = Interpreter::new().run(&registers, &mut thread, Limits::branches(100), &mut branches);
+//! assert_eq!(end, End::SystemCall);
+//! assert_eq!(branches.iter().map(|b| (b.from, b.to)).collect::<Vec<_>>(), [(2, 0), (2, 0)]);
+//! ```
 
 mod burst;
+mod code;
+mod flags;
+mod machine;
+mod memory;
+mod micro;
+mod prefetch;
+mod quick;
+mod run;
+mod semantics;
 mod thread;
+mod vector;
+mod width;
 
 use std::ops::Range;
 
 pub use burst::{Branch, BranchKind, End, Limits, Mnemonic};
 pub use thread::{MAX_SPANS, Registers, Span, Thread};
 
-/// Runs bursts in one address space, and keeps its decoded code between them.
+/// Runs bursts in one address space, and keeps its decoded code and constant pages between them.
 #[derive(Default)]
-pub struct Interpreter {}
+pub struct Interpreter {
+    code: code::Code,
+    memory: memory::Memory,
+}
 
 impl Interpreter {
     /// An interpreter with empty caches.
@@ -19,7 +71,10 @@ impl Interpreter {
     }
 
     /// Forgets what was kept of `addresses`. Call it when a constant mapping goes or changes.
-    pub fn invalidate(&mut self, _addresses: Range<u64>) {}
+    pub fn invalidate(&mut self, addresses: Range<u64>) {
+        self.code.invalidate(&addresses);
+        self.memory.invalidate(&addresses);
+    }
 
     /// Appends the thread's next taken branches to `branches`, oldest first.
     pub fn run(
@@ -29,17 +84,9 @@ impl Interpreter {
         limits: Limits,
         branches: &mut Vec<Branch>,
     ) -> End {
-        let mut from = registers.rip;
-        for _ in 0..limits.branches {
-            let mut bytes = [0; 15];
-            let length = thread.read(&[Span { address: from, length: 15 }], &mut bytes);
-            let next = iced_x86::Decoder::with_ip(64, &bytes[..length], from, 0).decode();
-            if !next.is_jmp_short_or_near() {
-                return End::Unsupported(Mnemonic(next.mnemonic()));
-            }
-            branches.push(Branch { from, to: next.near_branch64(), kind: BranchKind::Jump });
-            from = next.near_branch64();
-        }
-        End::Limit
+        self.code.begin_burst();
+        self.memory.begin_burst(thread, registers.general[machine::RSP]);
+        let mut machine = machine::Machine::new(registers, &mut self.memory, thread);
+        machine.run(&mut self.code, registers.rip, limits, branches)
     }
 }

@@ -1,0 +1,119 @@
+//! Instructions whose results are not computed: whatever they may write becomes unknown.
+
+use iced_x86::{
+    CpuidFeature, EncodingKind, FlowControl, Instruction, InstructionInfoFactory, Mnemonic,
+    OpAccess, Register, RflagsBits, UsedMemory,
+};
+
+use crate::End;
+use crate::flags::{ADJUST, CARRY, OVERFLOW, PARITY, SIGN, ZERO};
+use crate::machine::{Machine, Outcome, place};
+use crate::vector::{FloatState, Vector};
+
+pub(crate) fn opaque(m: &mut Machine, i: &Instruction) -> Outcome {
+    use Mnemonic::*;
+    match i.mnemonic() {
+        Syscall | Sysenter => return Err(End::SystemCall),
+        Int if i.immediate8() == 0x80 => return Err(End::SystemCall),
+        Int | Int1 | Int3 | Ud0 | Ud1 | Ud2 | Hlt => return Err(End::Fault),
+        Pushfq => return m.push(8, None),
+        _ if !has_bounded_effects(i) => return Err(End::unsupported(i)),
+        _ => {}
+    }
+    let mut factory = InstructionInfoFactory::new();
+    let info = factory.info(i);
+    for access in info.used_memory() {
+        touch_memory(m, i, access)?;
+    }
+    // The results would be unknown whatever the inputs were.
+    m.origin = i.mnemonic();
+    for used in info.used_registers().iter().filter(|used| writes(used.access())) {
+        forget_register(m, i, used.register());
+    }
+    forget_flags(m, i.rflags_modified());
+    if matches!(i.mnemonic(), Fxrstor | Fxrstor64 | Xrstor | Xrstor64) {
+        for number in 0..16 {
+            m.set_half(number, 0, &Vector::UNKNOWN);
+            m.set_half(number, 1, &Vector::UNKNOWN);
+        }
+        m.set_float_state(FloatState::new(None, m.origin));
+    } else if registers(i).any(Register::is_vector_register) || registers(i).any(Register::is_mm) {
+        m.forget_float_exceptions();
+    }
+    Ok(())
+}
+
+fn registers(i: &Instruction) -> impl Iterator<Item = Register> {
+    (0..i.op_count()).map(|operand| i.op_register(operand))
+}
+
+/// Whether the instruction falls through, and changes no state but what the decoder lists.
+fn has_bounded_effects(i: &Instruction) -> bool {
+    use CpuidFeature::*;
+    use Mnemonic::*;
+    let data_register = |r: Register| r.is_vector_register() || r.is_mm() || r.is_k();
+    let x87 = |feature: &CpuidFeature| matches!(feature, FPU | FPU287 | FPU387);
+    let listed = match i.mnemonic() {
+        Rdtsc | Rdtscp | Rdpid | Rdrand | Rdseed | Cpuid | Xgetbv | Rdpkru | Lsl => true,
+        Rdsspd | Rdsspq | Rdfsbase | Rdgsbase | Clflush | Clflushopt | Clwb | Wait | Emms => true,
+        Fxsave | Fxsave64 | Fxrstor | Fxrstor64 | Xrstor | Xrstor64 => true,
+        Mov => i.op1_register().is_segment_register(),
+        _ => false,
+    };
+    i.flow_control() == FlowControl::Next
+        && !i.is_privileged()
+        && (listed || registers(i).any(data_register) || i.cpuid_features().iter().any(x87))
+}
+
+fn writes(access: OpAccess) -> bool {
+    use OpAccess::*;
+    matches!(access, Write | CondWrite | ReadWrite | ReadCondWrite)
+}
+
+fn touch_memory(m: &mut Machine, i: &Instruction, access: &UsedMemory) -> Outcome {
+    let (size, writing) = (access.memory_size().size(), writes(access.access()));
+    if access.vsib_size() != 0 && !writing {
+        return Ok(());
+    }
+    if size == 0 && writing {
+        return Err(End::unsupported(i));
+    }
+    let address = access.virtual_address(0, |register, _, _| m.address_part(register));
+    let address = m.need(address)?;
+    for offset in (0..size).step_by(32) {
+        let (address, part) = (address.wrapping_add(offset as u64), (size - offset).min(32));
+        if writing {
+            m.origin = i.mnemonic();
+            m.store_bytes(address, &[0; 32][..part], u32::MAX)?;
+        } else {
+            m.load_bytes(address, &mut [0; 32][..part])?;
+        }
+    }
+    Ok(())
+}
+
+fn forget_register(m: &mut Machine, i: &Instruction, register: Register) {
+    if register.is_gpr() {
+        m.forget_bytes(place(register).0, if register.size() > 2 { 0xff } else { 0x03 });
+    } else if register.is_vector_register() && register.number() < 16 {
+        m.set_half(register.number(), 0, &Vector::UNKNOWN);
+        if i.encoding() != EncodingKind::Legacy {
+            m.set_half(register.number(), 1, &Vector::UNKNOWN);
+        }
+    }
+}
+
+fn forget_flags(m: &mut Machine, modified: u32) {
+    use RflagsBits as R;
+    let flags = [
+        (R::CF, CARRY),
+        (R::ZF, ZERO),
+        (R::SF, SIGN),
+        (R::OF, OVERFLOW),
+        (R::PF, PARITY),
+        (R::AF, ADJUST),
+    ];
+    for (_, flag) in flags.into_iter().filter(|(bit, _)| modified & bit != 0) {
+        m.forget_flags(flag);
+    }
+}

@@ -1,0 +1,236 @@
+//! Packed integer arithmetic, logic, comparisons and shifts.
+
+use iced_x86::{Instruction, Mnemonic};
+
+use super::{Semantics, is_legacy, length};
+use crate::flags::{ALL, CARRY, Shift, ZERO, when};
+use crate::machine::{Machine, Outcome, same_register};
+use crate::vector::Vector;
+use crate::width::{byte_set, mask, signed};
+
+/// An element of `N` bytes, zero-extended.
+#[derive(Clone, Copy)]
+struct Lane<const N: usize>(u64);
+
+impl<const N: usize> Lane<N> {
+    fn signed(self) -> i64 {
+        signed(self.0, N)
+    }
+
+    /// Part number `n` of `size` bytes.
+    fn part(self, size: usize, n: usize) -> u64 {
+        self.0 >> (8 * size * n) & mask(size)
+    }
+}
+
+/// Clamps to the range of a signed number of `size` bytes.
+pub(super) fn saturate(value: i64, size: usize) -> u64 {
+    let largest = (mask(size) >> 1) as i64;
+    value.clamp(-largest - 1, largest) as u64
+}
+
+fn all(condition: bool) -> u64 {
+    u64::from(condition).wrapping_neg()
+}
+
+/// Semantics that combine the elements of two sources with an expression.
+macro_rules! each {
+    ($size:literal, |$a:ident, $b:ident| $result:expr) => {
+        |m, i| zip::<$size>(m, i, false, |$a, $b| $result)
+    };
+    // For operations whose result on one register twice does not depend on its value.
+    (cancelling $size:literal, |$a:ident, $b:ident| $result:expr) => {
+        |m, i| zip::<$size>(m, i, true, |$a, $b| $result)
+    };
+}
+
+pub(super) fn lookup(mnemonic: Mnemonic) -> Option<Semantics> {
+    arithmetic(mnemonic).or_else(|| comparisons(mnemonic)).or_else(|| shifts(mnemonic))
+}
+
+fn arithmetic(mnemonic: Mnemonic) -> Option<Semantics> {
+    use Mnemonic::*;
+    Some(match mnemonic {
+        Pand | Vpand | Andps | Vandps | Andpd | Vandpd => each!(1, |a, b| a.0 & b.0),
+        Por | Vpor | Orps | Vorps | Orpd | Vorpd => each!(1, |a, b| a.0 | b.0),
+        Pxor | Vpxor | Xorps | Vxorps | Xorpd | Vxorpd => each!(cancelling 1, |a, b| a.0 ^ b.0),
+        Pandn | Vpandn | Andnps | Vandnps | Andnpd | Vandnpd => each!(1, |a, b| !a.0 & b.0),
+        Paddb | Vpaddb => each!(1, |a, b| a.0 + b.0),
+        Paddw | Vpaddw => each!(2, |a, b| a.0 + b.0),
+        Paddd | Vpaddd => each!(4, |a, b| a.0 + b.0),
+        Paddq | Vpaddq => each!(8, |a, b| a.0.wrapping_add(b.0)),
+        Psubb | Vpsubb => each!(cancelling 1, |a, b| a.0.wrapping_sub(b.0)),
+        Psubw | Vpsubw => each!(cancelling 2, |a, b| a.0.wrapping_sub(b.0)),
+        Psubd | Vpsubd => each!(cancelling 4, |a, b| a.0.wrapping_sub(b.0)),
+        Psubq | Vpsubq => each!(cancelling 8, |a, b| a.0.wrapping_sub(b.0)),
+        Paddsb | Vpaddsb => each!(1, |a, b| saturate(a.signed() + b.signed(), 1)),
+        Paddsw | Vpaddsw => each!(2, |a, b| saturate(a.signed() + b.signed(), 2)),
+        Psubsb | Vpsubsb => each!(1, |a, b| saturate(a.signed() - b.signed(), 1)),
+        Psubsw | Vpsubsw => each!(2, |a, b| saturate(a.signed() - b.signed(), 2)),
+        Paddusb | Vpaddusb => each!(1, |a, b| (a.0 + b.0).min(0xff)),
+        Paddusw | Vpaddusw => each!(2, |a, b| (a.0 + b.0).min(0xffff)),
+        Psubusb | Vpsubusb => each!(1, |a, b| a.0.saturating_sub(b.0)),
+        Psubusw | Vpsubusw => each!(2, |a, b| a.0.saturating_sub(b.0)),
+        Pavgb | Vpavgb => each!(1, |a, b| (a.0 + b.0).div_ceil(2)),
+        Pavgw | Vpavgw => each!(2, |a, b| (a.0 + b.0).div_ceil(2)),
+        Pmullw | Vpmullw => each!(2, |a, b| a.0 * b.0),
+        Pmulld | Vpmulld => each!(4, |a, b| a.0 * b.0),
+        Pmulhuw | Vpmulhuw => each!(2, |a, b| (a.0 * b.0) >> 16),
+        Pmulhw | Vpmulhw => each!(2, |a, b| (a.signed() * b.signed()) as u64 >> 16),
+        Pmulhrsw | Vpmulhrsw => each!(2, |a, b| (a.signed() * b.signed() + 0x4000) as u64 >> 15),
+        Pmuludq | Vpmuludq => each!(8, |a, b| a.part(4, 0) * b.part(4, 0)),
+        Pmuldq | Vpmuldq => each!(8, |a, b| (signed(a.0, 4) * signed(b.0, 4)) as u64),
+        Pmaddwd | Vpmaddwd => each!(4, |a, b| {
+            (0..2).map(|n| signed(a.part(2, n), 2) * signed(b.part(2, n), 2)).sum::<i64>() as u64
+        }),
+        Pmaddubsw | Vpmaddubsw => each!(2, |a, b| {
+            saturate((0..2).map(|n| a.part(1, n) as i64 * signed(b.part(1, n), 1)).sum(), 2)
+        }),
+        Psadbw | Vpsadbw => {
+            each!(8, |a, b| (0..8).map(|n| a.part(1, n).abs_diff(b.part(1, n))).sum())
+        }
+        Psignb | Vpsignb => each!(1, |a, b| (a.signed() * b.signed().signum()) as u64),
+        Psignw | Vpsignw => each!(2, |a, b| (a.signed() * b.signed().signum()) as u64),
+        Psignd | Vpsignd => each!(4, |a, b| (a.signed() * b.signed().signum()) as u64),
+        Pabsb | Vpabsb => |m, i| absolute(m, i, 1),
+        Pabsw | Vpabsw => |m, i| absolute(m, i, 2),
+        Pabsd | Vpabsd => |m, i| absolute(m, i, 4),
+        Phaddw | Vphaddw => |m, i| horizontal(m, i, 2, |a, b| (a + b) as u64),
+        Phaddd | Vphaddd => |m, i| horizontal(m, i, 4, |a, b| (a + b) as u64),
+        Phsubw | Vphsubw => |m, i| horizontal(m, i, 2, |a, b| (a - b) as u64),
+        Phsubd | Vphsubd => |m, i| horizontal(m, i, 4, |a, b| (a - b) as u64),
+        Phaddsw | Vphaddsw => |m, i| horizontal(m, i, 2, |a, b| saturate(a + b, 2)),
+        Phsubsw | Vphsubsw => |m, i| horizontal(m, i, 2, |a, b| saturate(a - b, 2)),
+        _ => return None,
+    })
+}
+
+fn comparisons(mnemonic: Mnemonic) -> Option<Semantics> {
+    use Mnemonic::*;
+    Some(match mnemonic {
+        Pcmpeqb | Vpcmpeqb => each!(cancelling 1, |a, b| all(a.0 == b.0)),
+        Pcmpeqw | Vpcmpeqw => each!(cancelling 2, |a, b| all(a.0 == b.0)),
+        Pcmpeqd | Vpcmpeqd => each!(cancelling 4, |a, b| all(a.0 == b.0)),
+        Pcmpeqq | Vpcmpeqq => each!(cancelling 8, |a, b| all(a.0 == b.0)),
+        Pcmpgtb | Vpcmpgtb => each!(cancelling 1, |a, b| all(a.signed() > b.signed())),
+        Pcmpgtw | Vpcmpgtw => each!(cancelling 2, |a, b| all(a.signed() > b.signed())),
+        Pcmpgtd | Vpcmpgtd => each!(cancelling 4, |a, b| all(a.signed() > b.signed())),
+        Pcmpgtq | Vpcmpgtq => each!(cancelling 8, |a, b| all(a.signed() > b.signed())),
+        Pminub | Vpminub => each!(1, |a, b| a.0.min(b.0)),
+        Pminuw | Vpminuw => each!(2, |a, b| a.0.min(b.0)),
+        Pminud | Vpminud => each!(4, |a, b| a.0.min(b.0)),
+        Pmaxub | Vpmaxub => each!(1, |a, b| a.0.max(b.0)),
+        Pmaxuw | Vpmaxuw => each!(2, |a, b| a.0.max(b.0)),
+        Pmaxud | Vpmaxud => each!(4, |a, b| a.0.max(b.0)),
+        Pminsb | Vpminsb => each!(1, |a, b| a.signed().min(b.signed()) as u64),
+        Pminsw | Vpminsw => each!(2, |a, b| a.signed().min(b.signed()) as u64),
+        Pminsd | Vpminsd => each!(4, |a, b| a.signed().min(b.signed()) as u64),
+        Pmaxsb | Vpmaxsb => each!(1, |a, b| a.signed().max(b.signed()) as u64),
+        Pmaxsw | Vpmaxsw => each!(2, |a, b| a.signed().max(b.signed()) as u64),
+        Pmaxsd | Vpmaxsd => each!(4, |a, b| a.signed().max(b.signed()) as u64),
+        Phminposuw | Vphminposuw => |m, i| {
+            let source = m.source_vector(i)?;
+            let least = (0..8).try_fold(u64::MAX, |least, n| {
+                source.lane(2, n).map(|value| least.min(value << 16 | n as u64))
+            });
+            let result = least.map(|least| (least as u32).rotate_left(16).into());
+            m.write_vector(i, &Vector::build(4, 4, |_| result))
+        },
+        Ptest | Vptest => |m, i| test(m, i, u64::MAX),
+        Vtestps => |m, i| test(m, i, 1 << 63 | 1 << 31),
+        Vtestpd => |m, i| test(m, i, 1 << 63),
+        _ => return None,
+    })
+}
+
+fn shifts(mnemonic: Mnemonic) -> Option<Semantics> {
+    use Mnemonic::*;
+    Some(match mnemonic {
+        Psllw | Vpsllw => |m, i| shift_all(m, i, 2, Shift::Left),
+        Pslld | Vpslld => |m, i| shift_all(m, i, 4, Shift::Left),
+        Psllq | Vpsllq => |m, i| shift_all(m, i, 8, Shift::Left),
+        Psrlw | Vpsrlw => |m, i| shift_all(m, i, 2, Shift::Right),
+        Psrld | Vpsrld => |m, i| shift_all(m, i, 4, Shift::Right),
+        Psrlq | Vpsrlq => |m, i| shift_all(m, i, 8, Shift::Right),
+        Psraw | Vpsraw => |m, i| shift_all(m, i, 2, Shift::Arithmetic),
+        Psrad | Vpsrad => |m, i| shift_all(m, i, 4, Shift::Arithmetic),
+        Vpsllvd => each!(4, |a, b| shifted(Shift::Left, a.0, b.0, 4)),
+        Vpsllvq => each!(8, |a, b| shifted(Shift::Left, a.0, b.0, 8)),
+        Vpsrlvd => each!(4, |a, b| shifted(Shift::Right, a.0, b.0, 4)),
+        Vpsrlvq => each!(8, |a, b| shifted(Shift::Right, a.0, b.0, 8)),
+        Vpsravd => each!(4, |a, b| shifted(Shift::Arithmetic, a.0, b.0, 4)),
+        _ => return None,
+    })
+}
+
+/// Computes every element, known or not, in a loop simple enough for the compiler to vectorize.
+fn zip<const N: usize>(
+    m: &mut Machine,
+    i: &Instruction,
+    cancels: bool,
+    combine: impl Fn(Lane<N>, Lane<N>) -> u64,
+) -> Outcome {
+    let first = u32::from(!is_legacy(i));
+    let ignored = cancels && same_register(i, first, first + 1);
+    let (mut a, b) = if ignored { (Vector::ZERO, Vector::ZERO) } else { m.sources(i)? };
+    let lane = |bytes: &[u8; N]| {
+        let mut word = [0; 8];
+        word[..N].copy_from_slice(bytes);
+        Lane(u64::from_le_bytes(word))
+    };
+    for (a, b) in a.bytes.as_chunks_mut::<N>().0.iter_mut().zip(b.bytes.as_chunks::<N>().0) {
+        let result = combine(lane(a), lane(b));
+        a.copy_from_slice(&result.to_le_bytes()[..N]);
+    }
+    // One unknown byte spoils its element.
+    let unknown = (0..N).fold(0, |any, n| any | (a.unknown | b.unknown) >> n);
+    a.unknown = (unknown & (u32::MAX / byte_set(N))) * byte_set(N);
+    m.write_vector(i, &a)
+}
+
+fn absolute(m: &mut Machine, i: &Instruction, size: usize) -> Outcome {
+    let source = m.source_vector(i)?;
+    let lane = |n| Some(signed(source.lane(size, n)?, size).unsigned_abs());
+    m.write_vector(i, &Vector::build(length(i), size, lane))
+}
+
+/// The neighbours that make element `n` of a horizontal operation.
+pub(super) fn neighbours(a: &Vector, b: &Vector, size: usize, n: usize) -> Option<(u64, u64)> {
+    let count = 16 / size;
+    let source = if n % count < count / 2 { a } else { b };
+    let first = n / count * count + 2 * n % count;
+    source.lane(size, first).zip(source.lane(size, first + 1))
+}
+
+fn horizontal(m: &mut Machine, i: &Instruction, size: usize, f: fn(i64, i64) -> u64) -> Outcome {
+    let (a, b) = m.sources(i)?;
+    let lane = |n| neighbours(&a, &b, size, n).map(|(x, y)| f(signed(x, size), signed(y, size)));
+    m.write_vector(i, &Vector::build(length(i), size, lane))
+}
+
+fn test(m: &mut Machine, i: &Instruction, tested: u64) -> Outcome {
+    let (a, b) = (m.read_vector(i, 0)?, m.read_vector(i, 1)?);
+    let set = (0..length(i) / 8).try_fold(ZERO | CARRY, |set, n| {
+        let (a, b) = (a.lane(8, n)?, b.lane(8, n)? & tested);
+        Some(set & (when(a & b == 0, ZERO) | when(!a & b == 0, CARRY)))
+    });
+    m.set_flags(ALL, set);
+    Ok(())
+}
+
+fn shifted(shift: Shift, value: u64, count: u64, size: usize) -> u64 {
+    let count = count.min(64) as u32;
+    match shift {
+        Shift::Left => value.unbounded_shl(count),
+        Shift::Right => value.unbounded_shr(count),
+        Shift::Arithmetic => signed(value, size).unbounded_shr(count) as u64,
+    }
+}
+
+#[inline(always)]
+fn shift_all(m: &mut Machine, i: &Instruction, size: usize, shift: Shift) -> Outcome {
+    let (source, count) = m.sources(i)?;
+    let count = count.lane(8, 0);
+    let lane = |n| Some(shifted(shift, source.lane(size, n)?, count?, size));
+    m.write_vector(i, &Vector::build(length(i), size, lane))
+}

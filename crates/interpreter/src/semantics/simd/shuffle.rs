@@ -1,0 +1,183 @@
+//! Instructions that rearrange elements. Each byte stays as known or unknown as it was.
+
+use iced_x86::{Instruction, Mnemonic};
+
+use super::packed::saturate;
+use super::{Semantics, immediate, is_legacy, length};
+use crate::machine::{Machine, Outcome};
+use crate::vector::Vector;
+use crate::width::{mask, signed};
+
+/// Where an element of the result comes from.
+enum Pick {
+    First(usize),
+    Second(usize),
+    Zero,
+    Unknown,
+}
+use Pick::{First, Second, Unknown, Zero};
+
+pub(super) fn lookup(mnemonic: Mnemonic) -> Option<Semantics> {
+    use Mnemonic::*;
+    Some(match mnemonic {
+        Pshufd | Vpshufd => |m, i| within(m, i, 4, |n| n & !3 | field(i, n)),
+        Pshuflw | Vpshuflw => {
+            |m, i| within(m, i, 2, |n| if n & 4 == 0 { n & !3 | field(i, n) } else { n })
+        }
+        Pshufhw | Vpshufhw => {
+            |m, i| within(m, i, 2, |n| if n & 4 != 0 { n & !3 | field(i, n) } else { n })
+        }
+        Vpermq | Vpermpd => |m, i| within(m, i, 8, |n| field(i, n)),
+        Movddup | Vmovddup => |m, i| within(m, i, 8, |n| n & !1),
+        Movsldup | Vmovsldup => |m, i| within(m, i, 4, |n| n & !1),
+        Movshdup | Vmovshdup => |m, i| within(m, i, 4, |n| n | 1),
+        Shufps | Vshufps => |m, i| mix(m, i, 4, |n, _, _| either(n & 2 != 0, n & !3 | field(i, n))),
+        Shufpd | Vshufpd => |m, i| mix(m, i, 8, |n, _, _| either(n & 1 != 0, n & !1 | bit(i, n))),
+        Pshufb | Vpshufb => |m, i| {
+            mix(m, i, 1, |n, _, control| match control.lane(1, n) {
+                Some(0x80..) => Zero,
+                Some(index) => First(n & 16 | index as usize & 15),
+                None => Unknown,
+            })
+        },
+        Vpermd | Vpermps => |m, i| {
+            mix(m, i, 4, |n, control, _| {
+                control.lane(1, 4 * n).map_or(Unknown, |c| Second(c as usize % 8))
+            })
+        },
+        Vpermilps => |m, i| permute_in_halves(m, i, 4, |n| field(i, n), |control| control & 3),
+        Vpermilpd => |m, i| permute_in_halves(m, i, 8, |n| bit(i, n), |control| control >> 1 & 1),
+        Vperm2f128 | Vperm2i128 => |m, i| {
+            mix(m, i, 16, |n, _, _| match immediate(i) >> (4 * n) {
+                control if control & 8 != 0 => Zero,
+                control => either(control & 2 != 0, control & 1),
+            })
+        },
+        Punpcklbw | Vpunpcklbw => interleave::<1, 0>,
+        Punpckhbw | Vpunpckhbw => interleave::<1, 1>,
+        Punpcklwd | Vpunpcklwd => interleave::<2, 0>,
+        Punpckhwd | Vpunpckhwd => interleave::<2, 1>,
+        Punpckldq | Vpunpckldq | Unpcklps | Vunpcklps => interleave::<4, 0>,
+        Punpckhdq | Vpunpckhdq | Unpckhps | Vunpckhps => interleave::<4, 1>,
+        Punpcklqdq | Vpunpcklqdq | Unpcklpd | Vunpcklpd => interleave::<8, 0>,
+        Punpckhqdq | Vpunpckhqdq | Unpckhpd | Vunpckhpd => interleave::<8, 1>,
+        Palignr | Vpalignr => |m, i| {
+            mix(m, i, 1, |n, _, _| match n % 16 + immediate(i) {
+                32.. => Zero,
+                from => either(from < 16, (n & 16) | (from % 16)),
+            })
+        },
+        Pslldq | Vpslldq => |m, i| {
+            mix(
+                m,
+                i,
+                1,
+                |n, _, _| if n % 16 < immediate(i) { Zero } else { First(n - immediate(i)) },
+            )
+        },
+        Psrldq | Vpsrldq => {
+            |m, i| {
+                mix(m, i, 1, |n, _, _| {
+                    if n % 16 + immediate(i) > 15 { Zero } else { First(n + immediate(i)) }
+                })
+            }
+        }
+        Pblendw | Vpblendw => |m, i| blend(m, i, 2),
+        Blendps | Vblendps | Vpblendd => |m, i| blend(m, i, 4),
+        Blendpd | Vblendpd => |m, i| blend(m, i, 8),
+        Pblendvb | Vpblendvb => |m, i| blend_by_signs(m, i, 1),
+        Blendvps | Vblendvps => |m, i| blend_by_signs(m, i, 4),
+        Blendvpd | Vblendvpd => |m, i| blend_by_signs(m, i, 8),
+        Packsswb | Vpacksswb => |m, i| narrow(m, i, 1, saturate),
+        Packssdw | Vpackssdw => |m, i| narrow(m, i, 2, saturate),
+        Packuswb | Vpackuswb => |m, i| narrow(m, i, 1, saturate_unsigned),
+        Packusdw | Vpackusdw => |m, i| narrow(m, i, 2, saturate_unsigned),
+        _ => return None,
+    })
+}
+
+/// The two bits of the immediate for element `n`.
+fn field(i: &Instruction, n: usize) -> usize {
+    immediate(i) >> (2 * (n % 4)) & 3
+}
+
+fn bit(i: &Instruction, n: usize) -> usize {
+    immediate(i) >> (n % 8) & 1
+}
+
+fn either(second: bool, n: usize) -> Pick {
+    if second { Second(n) } else { First(n) }
+}
+
+/// Rearranges one source.
+#[inline(always)]
+fn within(m: &mut Machine, i: &Instruction, size: usize, from: impl Fn(usize) -> usize) -> Outcome {
+    let source = m.source_vector(i)?;
+    m.write_vector(i, &Vector::arrange(length(i), size, |n| (&source, from(n))))
+}
+
+/// Draws on two sources, which `pick` sees too.
+#[inline(always)]
+fn mix(
+    m: &mut Machine,
+    i: &Instruction,
+    size: usize,
+    pick: impl Fn(usize, &Vector, &Vector) -> Pick,
+) -> Outcome {
+    let (a, b) = m.sources(i)?;
+    let result = Vector::arrange(length(i), size, |n| match pick(n, &a, &b) {
+        First(from) => (&a, from),
+        Second(from) => (&b, from),
+        Zero => (&Vector::ZERO, 0),
+        Unknown => (&Vector::UNKNOWN, 0),
+    });
+    m.write_vector(i, &result)
+}
+
+fn permute_in_halves(
+    m: &mut Machine,
+    i: &Instruction,
+    size: usize,
+    by_immediate: impl Fn(usize) -> usize,
+    by_control: fn(u64) -> u64,
+) -> Outcome {
+    let half_start = |n| n - n % (16 / size);
+    if i.op2_kind() == iced_x86::OpKind::Immediate8 {
+        return within(m, i, size, |n| half_start(n) + by_immediate(n));
+    }
+    mix(m, i, size, |n, _, control| {
+        control.lane(1, n * size).map_or(Unknown, |c| First(half_start(n) + by_control(c) as usize))
+    })
+}
+
+fn interleave<const SIZE: usize, const HIGH: usize>(m: &mut Machine, i: &Instruction) -> Outcome {
+    let count = 16 / SIZE;
+    mix(m, i, SIZE, |n, _, _| either(n & 1 != 0, n - n % count + HIGH * count / 2 + n % count / 2))
+}
+
+fn blend(m: &mut Machine, i: &Instruction, size: usize) -> Outcome {
+    mix(m, i, size, |n, _, _| either(bit(i, n) != 0, n))
+}
+
+fn blend_by_signs(m: &mut Machine, i: &Instruction, size: usize) -> Outcome {
+    let signs = if is_legacy(i) { m.vector(0, 16) } else { m.read_vector(i, 3)? };
+    mix(m, i, size, |n, _, _| {
+        signs.lane(1, (n + 1) * size - 1).map_or(Unknown, |top| either(top >= 0x80, n))
+    })
+}
+
+fn saturate_unsigned(value: i64, size: usize) -> u64 {
+    value.clamp(0, mask(size) as i64) as u64
+}
+
+#[inline(always)]
+fn narrow(m: &mut Machine, i: &Instruction, size: usize, clamp: fn(i64, usize) -> u64) -> Outcome {
+    let (a, b) = m.sources(i)?;
+    let count = 8 / size;
+    let result = Vector::build(length(i), size, |n| {
+        let source = if (n / count).is_multiple_of(2) { &a } else { &b };
+        let wide = source.lane(2 * size, n / (2 * count) * count + n % count)?;
+        Some(clamp(signed(wide, 2 * size), size))
+    });
+    m.write_vector(i, &result)
+}
