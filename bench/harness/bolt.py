@@ -9,12 +9,19 @@ from .shell import Command, install, run
 from .store import step
 from .workloads.base import Workload
 
+# BOLT's documented flags, and the further ones that cut its misses or taken branches here.
 FLAGS = (
     "-reorder-blocks=ext-tsp",
     "-reorder-functions=cdsort",
     "-split-functions",
     "-split-all-cold",
     "-split-eh",
+    "-split-strategy=cdsplit",
+    "-icf=all",
+    "-peepholes=all",
+    "-plt=hot",
+    "-simplify-rodata-loads",
+    "-tail-duplication=cache",
 )
 
 

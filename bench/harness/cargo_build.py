@@ -19,6 +19,7 @@ RUSTC_CODE_GENERATION = (
     "-function-sections",
     "-data-sections",
     "-trap-unreachable",
+    "-no-trap-after-noreturn",
 )
 
 

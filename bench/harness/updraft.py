@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .job import Job
 from .relayout import Layout
-from .shell import REPOSITORY, BenchError, Command, run, run_visibly
+from .shell import REPOSITORY, BenchError, Command, require, run, run_visibly
 from .store import Input, publish, step
 from .workloads.base import Workload
 
@@ -21,6 +21,7 @@ def binary() -> Path:
             raise BenchError(f"$UPDRAFT is {named}, which is not a program. Fix it or unset it.")
         original = Path(found).resolve()
     else:
+        require("cc", "build-essential")
         target = REPOSITORY / "target"
         build = ["cargo", "build", "--release", "--locked", "--package=updraft"]
         run_visibly([*build, f"--target-dir={target}"], cwd=REPOSITORY)

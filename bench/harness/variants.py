@@ -1,5 +1,6 @@
 """The ways of building a workload that are compared."""
 
+import inspect
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -81,10 +82,12 @@ class Builder:
         return self._rebuild(self._settings.custom_layout)
 
     def _rebuild(self, layout: Layout) -> Path:
+        build = self._workload.build
+        recipe = Path(inspect.getfile(type(build)))
         folder = step(
             f"{self._workload.name}/rebuild",
-            [self.plain(), *layout.inputs()],
-            lambda folder: self._workload.build.lay_out(layout, folder / "program"),
+            [self.plain(), recipe, *layout.inputs()],
+            lambda folder: build.lay_out(layout, folder / "program"),
         )
         return folder / "program"
 

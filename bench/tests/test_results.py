@@ -1,0 +1,52 @@
+"""Statistics and reports."""
+
+import json
+import random
+import unittest
+from xml.etree import ElementTree
+
+from harness import chart, profile_quality, report
+from harness.compare import Result, Results
+from harness.timing import Ratio, paired_ratio
+
+
+def results(misses: dict[str, int]) -> Results:
+    def result(count: int) -> Result:
+        return Result({"icache_misses": count}, [count / 100] * 6)
+
+    return {"sqlite": {variant: result(count) for variant, count in misses.items()}}
+
+
+class IntervalTest(unittest.TestCase):
+    def test_bounds_follow_the_sign_test_table(self) -> None:
+        self.assertEqual(paired_ratio(range(1, 8), [1] * 7), Ratio(4, 1, 7))
+        self.assertEqual(paired_ratio(range(1, 22), [1] * 21), Ratio(11, 6, 16))
+
+    def test_intervals_cover_the_true_ratio(self) -> None:
+        generator = random.Random(1)
+
+        def noisy(seconds: float) -> list[float]:
+            return [seconds * (1 + generator.expovariate(5)) for _ in range(15)]
+
+        ratios = [paired_ratio(noisy(0.7), noisy(1)) for _ in range(1000)]
+        self.assertGreaterEqual(sum(ratio.low <= 0.7 <= ratio.high for ratio in ratios), 950)
+
+
+class ReportTest(unittest.TestCase):
+    def test_best_is_held_against_the_better_peer(self) -> None:
+        figures = results({"plain": 100, "bolt-instrumented": 60, "propeller": 50, "best": 45})
+        self.assertIn(
+            "| sqlite | updraft best | 0.450 | 0.45 (0.45 to 0.45) |", report.markdown(figures)
+        )
+        self.assertIn("| sqlite | 0.900 | 0.75 (0.75 to 0.75) | 0.90 ", report.markdown(figures))
+        best = json.loads(report.as_json(figures))["workloads"]["sqlite"]["best"]
+        self.assertEqual(best["icache_misses"], 45)
+        self.assertIn("0.45", ElementTree.fromstring(chart.svg(figures)).itertext())
+
+    def test_profile_quality_is_a_share_of_the_cut(self) -> None:
+        bolt = {"bolt-instrumented": 60, "bolt-lookahead": 62, "bolt-timer": 80}
+        table = profile_quality.markdown(
+            results({"plain": 100, "best": 50, "best-timer": 60, **bolt})
+        )
+        for share in ("95.0% (0.620", "50.0% (0.800", "80.0% (0.600"):
+            self.assertIn(share, table)
