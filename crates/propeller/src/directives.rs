@@ -17,11 +17,12 @@ pub(crate) fn write(binary: &Binary, graphs: &Graphs, layout: &Layout) -> (CcPro
         let blocks = map.blocks_of(&map[*origin]);
         clusters.sort_by_key(|cluster| blocks[cluster.blocks[0] as usize].number);
         let ids = |cluster: &&Cluster| {
-            cluster.blocks.iter().map(|&block| blocks[block as usize].number).collect()
+            cluster.blocks.iter().map(|&block| blocks[block as usize].number.into()).collect()
         };
         FunctionProfile {
             names: graphs.names(binary, *origin),
             clusters: clusters.iter().map(ids).collect(),
+            ..FunctionProfile::default()
         }
     };
     let mut functions: Vec<_> = graphs.origins.iter().zip(&mut clusters_of).map(describe).collect();
@@ -43,7 +44,7 @@ pub(crate) fn write(binary: &Binary, graphs: &Graphs, layout: &Layout) -> (CcPro
             let function = cluster.function as usize;
             let blocks = map.blocks_of(&map[graphs.origins[function]]);
             let first_id = blocks[cluster.blocks[0] as usize].number;
-            let part = functions[function].clusters.partition_point(|other| other[0] < first_id);
+            let part = functions[function].clusters.partition_point(|other| other[0].id < first_id);
             list(
                 function,
                 &if cluster.blocks[0] == 0 { String::new() } else { format!(".__part.{part}") },
@@ -78,6 +79,7 @@ pub(crate) fn write(binary: &Binary, graphs: &Graphs, layout: &Layout) -> (CcPro
                 .into_iter()
                 .map(|it| std::mem::take(&mut functions[it as usize]))
                 .collect(),
+            comments: Vec::new(),
         },
         ld,
     )

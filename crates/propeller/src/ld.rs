@@ -1,5 +1,7 @@
 //! The ld profile: lld's symbol order.
 
+use crate::lines::{Lines, ParseError};
+
 /// The order of functions and their parts, for `--symbol-ordering-file`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -9,6 +11,19 @@ pub struct LdProfile {
 }
 
 impl LdProfile {
+    /// Reads one symbol per line. Lines that start with `#` are comments.
+    pub fn parse(content: &[u8]) -> Result<Self, ParseError> {
+        let lines = Lines::new(content);
+        let symbols =
+            lines.iter().filter(|(_, line)| !line.starts_with(b"#")).map(|(number, line)| {
+                if line.iter().any(u8::is_ascii_control) {
+                    return Err(ParseError::new(number, line, "a symbol"));
+                }
+                Ok(line.into())
+            });
+        Ok(Self { symbols: symbols.collect::<Result<_, _>>()? })
+    }
+
     /// The file's content.
     pub fn to_text(&self) -> Vec<u8> {
         self.symbols.iter().flat_map(|symbol| symbol.iter().copied().chain([b'\n'])).collect()

@@ -17,13 +17,17 @@ mod error;
 mod generate;
 mod graphs;
 mod ld;
+mod lines;
 mod options;
 mod report;
 
-pub use cc::{CcProfile, CcVersion, FunctionProfile};
+pub use cc::{
+    BlockCounts, BlockName, CcProfile, CcVersion, CodePosition, FunctionProfile, Prefetch,
+};
 pub use error::Error;
 pub use generate::{Phase, Profiles, generate};
 pub use graphs::GraphStats;
 pub use ld::LdProfile;
+pub use lines::ParseError;
 pub use options::{Options, Preset};
 pub use report::Report;
