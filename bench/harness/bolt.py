@@ -56,7 +56,7 @@ def sampled_profile(workload: Workload, recording: Path, *, has_branches: bool) 
 
     def make(folder: Path) -> None:
         command = convert_command(plain, recording, folder / "profile.fdata")
-        run(command if has_branches else [*command, "-nl"], log=folder / "log")
+        run(command if has_branches else [*command, "-basic-events"], log=folder / "log")
 
     return step(f"{workload.name}/perf2bolt", [plain, recording], make) / "profile.fdata"
 

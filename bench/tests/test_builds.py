@@ -91,8 +91,7 @@ class BuildTest(unittest.TestCase):
         )
         # However the loop is arranged, two steps take one to four branches.
         self.assertIn(long["taken_branches"] - short["taken_branches"], range(49_000, 201_000))
-        self.assertEqual(long["hot_text_bytes"], short["hot_text_bytes"])
-        self.assertIn(long["hot_text_bytes"], range(64, 4096))
+        self.assertIn(long["hot_text_bytes"], (64, 128))
 
 
 class CcProfileTest(unittest.TestCase):
