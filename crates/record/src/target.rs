@@ -34,6 +34,7 @@ pub(crate) struct Target {
     started: Instant,
     deadline: Option<Instant>,
     next_check: Instant,
+    was_missing: bool,
     ended: bool,
     status: Option<ExitStatus>,
     interrupted: bool,
@@ -68,6 +69,7 @@ impl Target {
             started,
             deadline,
             next_check: started,
+            was_missing: false,
             ended: false,
             status: None,
             interrupted: false,
@@ -136,7 +138,10 @@ impl Target {
         } else {
             // The first thread can end before the others.
             let leader = Task { pid, tid: pid }.stat();
-            self.ended |= leader.is_none_or(|stat| stat.ended && procfs::threads(pid).len() <= 1);
+            let is_missing =
+                leader.is_none_or(|stat| stat.ended && procfs::threads(pid).len() <= 1);
+            // It also vanishes for a moment when another thread calls `exec`.
+            self.ended |= std::mem::replace(&mut self.was_missing, is_missing) && is_missing;
         }
     }
 

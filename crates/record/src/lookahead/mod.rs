@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 use crate::options::Settings;
 use crate::output::Output;
 use crate::sys::process;
-use crate::sys::signals::Signals;
+use crate::sys::signals::{self, Signals};
 use crate::target::{Request, Target};
 use crate::{Error, Summary};
 use sampler::Sampler;
@@ -36,7 +36,8 @@ pub(crate) fn record(
     output: Output,
 ) -> Result<Summary, Error> {
     let mut target = Target::start(request, signals)?;
-    process::sharpen_timers();
+    process::become_prompt();
+    signals::unblock_child_signal();
     let mut sampler = Sampler::new(&target, settings, output);
     while !target.is_over(sampler.output.has_failed()) {
         let pause = if sampler.output.has_failed() {

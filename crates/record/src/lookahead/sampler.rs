@@ -15,7 +15,7 @@ use crate::options::Settings;
 use crate::output::Output;
 use crate::procfs::Task;
 use crate::sys::process::Stop;
-use crate::sys::{self, ptrace};
+use crate::sys::{self, ptrace, signals};
 use crate::target::Target;
 use crate::{Error, Summary};
 
@@ -123,8 +123,11 @@ impl<'a> Sampler<'a> {
         if underway >= MAX_UNDERWAY || self.is_stopping(tid) || !self.budget.allows_stop(underway) {
             return false;
         }
+        let Some(task) = self.watch.threads.get(&tid).map(|thread| thread.task) else {
+            return false;
+        };
+        let siblings = self.traced_siblings(task);
         let Some(thread) = self.watch.threads.get_mut(&tid) else { return false };
-        let task = thread.task;
         if let Some(space) = self.watch.spaces.get_mut(&task.pid) {
             space.refresh_if_old(task);
         }
@@ -132,7 +135,8 @@ impl<'a> Sampler<'a> {
         if !task.stat().is_some_and(|stat| stat.runnable && stat.image.is_visible_and_64_bit()) {
             return false;
         }
-        let seized = ptrace::seize_and_interrupt(tid).is_ok();
+        let seized = signals::collecting(&siblings, || ptrace::seize_and_interrupt(tid).is_ok());
+        let seized = seized.unwrap_or(false);
         let requested_at = Instant::now();
         thread.claim.pay(&mut self.random);
         if seized {
@@ -142,6 +146,15 @@ impl<'a> Sampler<'a> {
             self.underway.insert(tid, Underway { task, requested_at, waited_for_cpu });
         }
         seized
+    }
+
+    /// The traced threads of the same process, less the first one, which `exec` does not wait for.
+    fn traced_siblings(&self, task: Task) -> Vec<u32> {
+        let is_sibling = |tid: &u32| {
+            *tid != task.pid
+                && self.watch.threads.get(tid).is_some_and(|other| other.task.pid == task.pid)
+        };
+        self.underway.keys().chain(self.transfers.keys()).copied().filter(is_sibling).collect()
     }
 
     pub(super) fn handle_stops(&mut self, target: &mut Target) {

@@ -13,12 +13,16 @@ use crate::tree::Tree;
 /// A thread that stays asleep is looked at less and less often, down to once in this many rounds.
 const MAX_SKIPPED_ROUNDS: u32 = 16;
 
+/// With more threads than this, they take turns, so that looking leaves time for sampling.
+const MAX_LOOKS: usize = 24;
+
 pub(super) struct Watched {
     pub(super) task: Task,
     pub(super) claim: Claim,
     pub(super) schedule: Schedule,
     /// The last look at it, or the end of its last stop.
     pub(super) seen_at: Instant,
+    was_missing: bool,
     quiet_looks: u32,
     next_round: u64,
 }
@@ -57,8 +61,9 @@ impl<'a> Watch<'a> {
                 claim: Claim::new(earlier.cpu_time, random),
                 schedule: earlier,
                 seen_at: self.surveyed_at,
+                was_missing: false,
                 quiet_looks: 0,
-                next_round: 0,
+                next_round: self.round,
             };
             self.threads.insert(task.tid, watched);
             self.threads_seen += 1;
@@ -72,12 +77,23 @@ impl<'a> Watch<'a> {
         let interval = budget.interval();
         let mut due = Vec::new();
         let mut gone = Vec::new();
-        for thread in self.threads.values_mut().filter(|thread| thread.next_round <= self.round) {
+        let round = self.round;
+        let mut chosen: Vec<_> =
+            self.threads.values_mut().filter(|thread| thread.next_round <= round).collect();
+        if chosen.len() > MAX_LOOKS {
+            chosen.select_nth_unstable_by_key(MAX_LOOKS, |thread| thread.next_round);
+            chosen.truncate(MAX_LOOKS);
+        }
+        for thread in chosen {
             let task = thread.task;
             let Some(stat) = task.stat() else {
-                gone.push(task);
+                // The first thread's id vanishes for a moment when another takes it in `exec`.
+                if std::mem::replace(&mut thread.was_missing, true) {
+                    gone.push(task);
+                }
                 continue;
             };
+            thread.was_missing = false;
             let coarse = Schedule { cpu_time: stat.cpu_time, ..thread.schedule };
             thread.schedule = precise_schedule(task).unwrap_or(coarse);
             let now = Instant::now();

@@ -38,9 +38,9 @@ pub(crate) fn next_change() -> Option<Change> {
     (collected > 0).then(|| Change::Ended { tid, status: ExitStatus::from_raw(status) })
 }
 
-/// Removes a child of any of our threads, if it is a zombie.
+/// Removes a child or tracee of any of our threads, if it is a zombie.
 pub(crate) fn collect_if_ended(pid: u32) {
-    let flags = libc::WEXITED | libc::WNOHANG;
+    let flags = libc::WEXITED | libc::WNOHANG | libc::__WALL;
     let peeked = wait_id(libc::P_PID, pid, flags | libc::WNOWAIT);
     if peeked.is_some_and(|(info, _)| info.si_code != libc::CLD_TRAPPED) {
         wait_id(libc::P_PID, pid, flags);
@@ -85,10 +85,15 @@ impl Drop for Adoption {
     }
 }
 
-/// Lets the calling thread sleep for microseconds. Children inherit it, so start them first.
-pub(crate) fn sharpen_timers() {
-    // SAFETY: the call takes no pointer.
-    unsafe { libc::prctl(libc::PR_SET_TIMERSLACK, 1000 as libc::c_ulong) };
+/// Lets the calling thread sleep for microseconds and, if it may, run ahead of other threads, so
+/// that a held thread does not wait while we wait for a CPU. Children inherit it, so start them first.
+pub(crate) fn become_prompt() {
+    const NICENESS: c_int = -10;
+    // SAFETY: the calls take no pointer.
+    unsafe {
+        libc::prctl(libc::PR_SET_TIMERSLACK, 1000 as libc::c_ulong);
+        libc::nice(NICENESS);
+    }
 }
 
 /// Whether a descriptor of thread `tid` is a socket of bytes rather than of messages.

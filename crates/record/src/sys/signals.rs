@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use libc::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGXFSZ, c_int};
 
-use super::checked;
+use super::{checked, process};
 
 const ENDING: [c_int; 4] = [SIGHUP, SIGINT, SIGQUIT, SIGTERM];
 
@@ -22,14 +22,46 @@ static WAKE_UP: AtomicI32 = AtomicI32::new(-1);
 static FROM_KERNEL: AtomicU32 = AtomicU32::new(0);
 static FROM_PROCESS: AtomicU32 = AtomicU32::new(0);
 
+/// Traced threads that the handler collects if they end. 0 is none.
+static TO_COLLECT: [AtomicU32; 32] = [const { AtomicU32::new(0) }; 32];
+
 extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
-    // SAFETY: the kernel passes a valid `info`. Atomics and `write` are safe in a handler.
+    // SAFETY: the kernel passes a valid `info`. Atomics, `write` and `waitid` are safe in a handler.
     unsafe {
         let errno = *libc::__errno_location();
         let senders = if (*info).si_code > 0 { &FROM_KERNEL } else { &FROM_PROCESS };
         senders.fetch_or(1 << signal, SeqCst);
         libc::write(WAKE_UP.load(SeqCst), std::ptr::from_ref(&1u64).cast(), 8);
+        collect_listed();
         *libc::__errno_location() = errno;
+    }
+}
+
+fn collect_listed() {
+    let listed = TO_COLLECT.iter().map(|slot| slot.load(SeqCst));
+    listed.take_while(|&tid| tid != 0).for_each(process::collect_if_ended);
+}
+
+/// Runs `action`, and meanwhile collects any of the traced `threads` that ends.
+///
+/// Attaching waits for an `exec` in the same process. That in turn kills the other threads and
+/// waits until their tracer has collected them, so without this both would wait for ever.
+pub(crate) fn collecting<T>(threads: &[u32], action: impl FnOnce() -> T) -> Option<T> {
+    let slots = TO_COLLECT.get(..threads.len())?;
+    slots.iter().zip(threads).for_each(|(slot, &tid)| slot.store(tid, SeqCst));
+    collect_listed();
+    let result = action();
+    slots.iter().for_each(|slot| slot.store(0, SeqCst));
+    Some(result)
+}
+
+/// Lets `SIGCHLD` reach the calling thread, whatever mask it inherited.
+pub(crate) fn unblock_child_signal() {
+    let mut set = handled_by(libc::SIG_DFL).sa_mask;
+    // SAFETY: `set` is a valid, empty set.
+    unsafe {
+        libc::sigaddset(&mut set, SIGCHLD);
+        libc::pthread_sigmask(libc::SIG_UNBLOCK, &set, std::ptr::null_mut());
     }
 }
 

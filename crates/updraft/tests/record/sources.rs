@@ -1,0 +1,97 @@
+//! The choice of a source, its cost, and the verdict on the samples.
+
+use updraft_testkit::{assert_mentions, output, run_failing};
+
+use crate::support::{Lab, count_in, figure, summary};
+
+/// Whether `perf` itself gets branch records here.
+fn has_branch_hardware(lab: &Lab) -> bool {
+    output(&mut lab.command("perf record -N -o probe.data -e cycles:u -j any,u true"))
+        .status
+        .success()
+}
+
+#[test]
+fn auto_uses_hardware_where_it_exists_and_says_what_it_used() {
+    let lab = Lab::with(&["busy"]);
+    let report = summary(&mut lab.command("updraft record -- ./busy 200"));
+    assert!(count_in(&lab.samples(), "busy") > 5);
+    if has_branch_hardware(&lab) {
+        assert_mentions(&report, &["source      hardware"]);
+    } else {
+        assert_mentions(&report, &["source      lookahead", "not hardware", "length limit"]);
+        let refusal = run_failing(&mut lab.command("updraft record --source hardware true"), 2);
+        assert_mentions(&refusal, &["no branch records"]);
+    }
+}
+
+#[test]
+fn without_perf_event_open_look_ahead_is_used() {
+    let lab = Lab::with(&["busy", "forbid"]);
+    for rule in ["perf", "kill-perf"] {
+        let report =
+            summary(&mut lab.command(&format!("./forbid {rule} -- updraft record ./busy 200")));
+        assert_mentions(&report, &["source      lookahead"]);
+        assert!(count_in(&lab.samples(), "busy") > 5);
+    }
+}
+
+#[test]
+fn without_ptrace_the_kernel_takes_the_samples() {
+    let lab = Lab::with(&["busy", "forbid"]);
+    for rule in ["ptrace", "kill-ptrace"] {
+        let report =
+            summary(&mut lab.command(&format!("./forbid {rule} -- updraft record ./busy 200")));
+        if !has_branch_hardware(&lab) {
+            assert_mentions(&report, &["source      timer", "forbids ptrace", "SYS_PTRACE"]);
+        }
+        assert!(count_in(&lab.samples(), "busy") > 5);
+    }
+}
+
+#[test]
+fn with_neither_the_settings_are_named_and_nothing_runs() {
+    let lab = Lab::with(&["forbid"]);
+    let message =
+        run_failing(&mut lab.command("./forbid ptrace perf -- updraft record touch ran"), 2);
+    assert_mentions(&message, &["SYS_PTRACE", "perf_event"]);
+    assert!(!lab.path("ran").exists() && !lab.path("perf.data").exists());
+}
+
+/// The real limit is shared by all of a user's processes, so a filter gives the same refusal.
+#[test]
+fn rings_shrink_to_the_limit_on_locked_memory_and_then_name_it() {
+    let lab = Lab::with(&["busy", "forbid"]);
+    let record = |bytes| {
+        lab.command(&format!("./forbid ring={bytes} -- updraft record --source timer ./busy 200"))
+    };
+    summary(&mut record(40_000));
+    assert!(count_in(&lab.samples(), "busy") > 100);
+    assert_mentions(&run_failing(&mut record(4096), 2), &["ulimit -l", "perf_event_mlock_kb"]);
+}
+
+#[test]
+fn more_overhead_buys_more_samples() {
+    let lab = Lab::with(&["busy"]);
+    for source in ["lookahead", "timer"] {
+        let samples = |percent| {
+            let line = format!(
+                "updraft record --source {source} --burst 500 --overhead {percent} ./busy 500"
+            );
+            summary(&mut lab.command(&line));
+            lab.samples().len()
+        };
+        let (few, many) = (samples(0.5), samples(50.0));
+        assert!(few > 0 && many > 3 * few, "{source}: {few} and {many}");
+    }
+}
+
+#[test]
+fn the_summary_says_whether_there_are_enough_samples() {
+    let lab = Lab::with(&["busy"]);
+    let short =
+        summary(&mut lab.command("updraft record --source lookahead --overhead 2 ./busy 100"));
+    assert_mentions(&short, &["too few samples"]);
+    assert!(figure(&short, "Record about") >= 2.0);
+    assert_mentions(&summary(&mut lab.record_hard("./busy 1000")), &["enough samples"]);
+}
