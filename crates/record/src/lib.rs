@@ -71,6 +71,16 @@ pub fn check(source: Source) -> Result<(), Unavailable> {
     prepare(source, None).map(drop)
 }
 
+/// Tries whether `source` can record a process of this user that the caller did not start.
+pub fn check_attaching(source: Source) -> Result<(), Unavailable> {
+    check(source)?;
+    #[cfg(target_arch = "x86_64")]
+    if source == Source::LookAhead {
+        return lookahead::trial::reaches_strangers();
+    }
+    Ok(())
+}
+
 /// A source that has been tried.
 enum Recorder {
     #[cfg(target_arch = "x86_64")]

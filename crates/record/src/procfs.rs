@@ -163,9 +163,15 @@ pub(crate) fn lineage(tid: u32) -> Option<Lineage> {
 }
 
 pub(crate) fn has_handler(tid: u32, signal: i32) -> bool {
-    let status = fs::read(format!("/proc/{tid}/status")).unwrap_or_default();
-    let caught = field(&status, "SigCgt:").and_then(|mask| u64::from_str_radix(mask, 16).ok());
-    caught.is_none_or(|mask| mask >> (signal - 1) & 1 != 0)
+    status_mask(tid, "SigCgt:").is_none_or(|mask| mask >> (signal - 1) & 1 != 0)
+}
+
+pub(crate) fn has_capability(number: u32) -> bool {
+    status_mask(std::process::id(), "CapEff:").is_some_and(|mask| mask >> number & 1 != 0)
+}
+
+fn status_mask(tid: u32, name: &str) -> Option<u64> {
+    u64::from_str_radix(field(&fs::read(format!("/proc/{tid}/status")).ok()?, name)?, 16).ok()
 }
 
 pub(crate) fn open_flags(tid: u32, file: u32) -> Option<i32> {

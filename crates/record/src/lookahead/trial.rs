@@ -10,9 +10,10 @@ use crate::sys::ptrace;
 use crate::{Source, Unavailable, procfs};
 
 const SOURCE: Source = Source::LookAhead;
+const YAMA_SCOPE: &str = "kernel/yama/ptrace_scope";
 
 pub(crate) fn run(attach_to: Option<u32>) -> Result<(), Unavailable> {
-    let scope = procfs::setting("kernel/yama/ptrace_scope").unwrap_or(0);
+    let scope = procfs::setting(YAMA_SCOPE).unwrap_or(0);
     try_on_a_child().map_err(|call| match scope {
         2.. => yama(scope, 1),
         _ => Unavailable::filtered(SOURCE, call),
@@ -36,6 +37,15 @@ pub(crate) fn run(attach_to: Option<u32>) -> Result<(), Unavailable> {
             let reason = format!("process {pid} is already traced by process {tracer}");
             Err(Unavailable::new(SOURCE, reason, "Detach that debugger first"))
         }
+        _ => Ok(()),
+    }
+}
+
+/// Yama can confine tracing to descendants, unless we have `CAP_SYS_PTRACE`.
+pub(crate) fn reaches_strangers() -> Result<(), Unavailable> {
+    const CAP_SYS_PTRACE: u32 = 19;
+    match procfs::setting(YAMA_SCOPE) {
+        Some(scope @ 1..) if !procfs::has_capability(CAP_SYS_PTRACE) => Err(yama(scope, 0)),
         _ => Ok(()),
     }
 }

@@ -2,6 +2,7 @@
 
 #![cfg(target_arch = "x86_64")]
 
+mod doctor;
 mod endings;
 mod readers;
 mod sources;

@@ -1,0 +1,20 @@
+"""The figures in the summary that `updraft record` prints."""
+
+import re
+from dataclasses import dataclass
+
+from harness.shell import BenchError
+
+
+@dataclass(frozen=True)
+class Summary:
+    branches: int
+    held_seconds: float
+    cpu_seconds: float
+
+
+def parse(text: str) -> Summary:
+    found = re.search(r"Recorded (\d+) branches.*held for (\S+) s, ran for (\S+) s", text, re.S)
+    if not found:
+        raise BenchError(f"updraft record printed no summary:\n{text}")
+    return Summary(int(found[1]), float(found[2]), float(found[3]))
