@@ -1,0 +1,192 @@
+//! Strings, classes, fields and methods.
+
+use std::ops::Range;
+
+use updraft_io::{ReadError, Reader};
+
+use super::{Class, Method};
+use crate::Text;
+use crate::bytes::seek;
+
+/// Reads the stored bytes of a string, which are modified UTF-8.
+pub(super) fn stored_string<'a>(reader: &mut Reader<'a>) -> Result<&'a [u8], ReadError> {
+    reader.uleb("a string's length")?;
+    reader.c_string("a string that ends inside the file")
+}
+
+/// Modified UTF-8 writes NUL in two bytes, and a character above U+FFFF as two surrogates.
+pub(super) fn decode_string(mut stored: &[u8]) -> Text {
+    let mut text = Vec::with_capacity(stored.len());
+    loop {
+        stored = match *stored {
+            [] => return text.into(),
+            [0xc0, 0x80, ref rest @ ..] => {
+                text.push(0);
+                rest
+            }
+            [0xed, a @ 0xa0..=0xaf, b, 0xed, c @ 0xb0..=0xbf, d, ref rest @ ..] => {
+                let half = |high: u8, low: u8| u32::from(high & 0xf) << 6 | u32::from(low & 0x3f);
+                let character = char::from_u32(0x10000 + (half(a, b) << 10 | half(c, d)));
+                text.extend(character.unwrap_or_default().encode_utf8(&mut [0; 4]).bytes());
+                rest
+            }
+            [byte, ref rest @ ..] => {
+                text.push(byte);
+                rest
+            }
+        };
+    }
+}
+
+/// Reads a signed LEB128 number, wrapped to 32 bits.
+pub(super) fn sleb(reader: &mut Reader, what: &'static str) -> Result<i32, ReadError> {
+    let start = reader.offset();
+    let value = reader.uleb(what)?;
+    let unused = 64u64.saturating_sub(7 * (reader.offset() - start));
+    Ok(((value << unused) as i64 >> unused) as i32)
+}
+
+pub(super) struct ClassReader<'a> {
+    file: &'a [u8],
+    /// Items can share strings and overlap, so a small file could otherwise expand without bound.
+    bytes_left: usize,
+}
+
+impl<'a> ClassReader<'a> {
+    pub(super) fn new(file: &'a [u8]) -> Self {
+        Self { file, bytes_left: file.len().saturating_mul(32) }
+    }
+
+    fn spend(&mut self, bytes: usize, offset: u64) -> Result<(), ReadError> {
+        let overdrawn = || {
+            ReadError::new(offset, "items and names that total at most 32 times the file's size")
+        };
+        self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(overdrawn)?;
+        Ok(())
+    }
+
+    /// Follows the u32 offset that comes next.
+    fn follow(&self, reader: &mut Reader, what: &'static str) -> Result<Reader<'a>, ReadError> {
+        let source = reader.offset();
+        seek(self.file, reader.u32(what)?, source, what)
+    }
+
+    fn string(&mut self, reader: &mut Reader) -> Result<(Text, Range<usize>), ReadError> {
+        let stored = stored_string(reader)?;
+        self.spend(stored.len(), reader.offset())?;
+        let end = reader.offset() as usize - 1;
+        Ok((decode_string(stored), end - stored.len()..end))
+    }
+
+    pub(super) fn class(
+        &mut self,
+        offset: u32,
+        source: u64,
+        is_foreign: bool,
+    ) -> Result<Class, ReadError> {
+        let reader = &mut seek(self.file, offset, source, "a class")?;
+        let (descriptor, _) = self.string(reader)?;
+        let mut class =
+            Class { offset, descriptor, is_foreign, source_file: None, methods: Vec::new() };
+        if is_foreign {
+            return Ok(class);
+        }
+        reader.u32("a superclass")?;
+        reader.uleb("a class's flags")?;
+        let (fields, methods) = (reader.uleb("a field count")?, reader.uleb("a method count")?);
+        tags(reader, "class", |tag, reader| {
+            Ok(match tag {
+                1 => Some(reader.uleb("an interface count")?.saturating_mul(2)),
+                2 => Some(1),
+                3..=6 => Some(4),
+                7 => {
+                    let mut name = self.follow(reader, "a source file's name")?;
+                    class.source_file = Some(self.string(&mut name)?.0);
+                    Some(0)
+                }
+                _ => None,
+            })
+        })?;
+        for _ in 0..reader.fitting(fields, 10, "fields")? {
+            reader.bytes(8, "a field")?;
+            reader.uleb("a field's flags")?;
+            tags(reader, "field", |tag, reader| match tag {
+                1 => sleb(reader, "a field's value").map(|_| Some(0)),
+                2..=6 => Ok(Some(4)),
+                _ => Ok(None),
+            })?;
+        }
+        for _ in 0..reader.fitting(methods, 10, "methods")? {
+            class.methods.push(self.method(reader, offset)?);
+        }
+        self.spend(reader.offset() as usize - offset as usize, offset.into())?;
+        Ok(class)
+    }
+
+    fn method(&mut self, reader: &mut Reader, class: u32) -> Result<Method, ReadError> {
+        let offset = reader.offset() as u32;
+        reader.u16("a method's class")?;
+        let prototype = reader.u16("a method's prototype")?;
+        let (name, stored_name) = self.string(&mut self.follow(reader, "a method's name")?)?;
+        reader.uleb("a method's flags")?;
+        let mut method =
+            Method { offset, class, name, stored_name, prototype, code: None, debug_info: None };
+        tags(reader, "method", |tag, reader| {
+            match tag {
+                1 => method.code = Some(code(self.follow(reader, "a method's code")?)?),
+                5 => method.debug_info = Some(reader.u32("the offset of debug info")?),
+                2 => return Ok(Some(1)),
+                10 => return Ok(Some(2)),
+                3..=9 => return Ok(Some(4)),
+                _ => return Ok(None),
+            }
+            Ok(Some(0))
+        })?;
+        Ok(method)
+    }
+}
+
+/// Reads tags up to tag 0. `payload` says how many bytes are left to skip, if it knows the tag.
+fn tags(
+    reader: &mut Reader,
+    owner: &str,
+    mut payload: impl FnMut(u8, &mut Reader) -> Result<Option<u64>, ReadError>,
+) -> Result<(), ReadError> {
+    loop {
+        let (offset, tag) = (reader.offset(), reader.u8("a tag")?);
+        if tag == 0 {
+            return Ok(());
+        }
+        let unknown = || ReadError::new(offset, format!("a tag of a {owner}, but found {tag}"));
+        let size = payload(tag, reader)?.ok_or_else(unknown)?;
+        reader.bytes(size, "a tag's value")?;
+    }
+}
+
+fn code(mut reader: Reader) -> Result<Range<usize>, ReadError> {
+    reader.uleb("a register count")?;
+    reader.uleb("an argument count")?;
+    let size = reader.uleb("the size of the code")?;
+    reader.uleb("a count of try blocks")?;
+    let start = reader.offset() as usize;
+    Ok(start..start + reader.bytes(size, "instructions that end inside the file")?.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn modified_utf8_becomes_utf8() {
+        assert_eq!(decode_string(b"a\xc0\x80\xed\xa0\xbd\xed\xb8\x80\xc3\xa9"), "a\0😀é".into());
+    }
+
+    #[test]
+    fn signed_numbers_extend_their_sign() {
+        for (bytes, value) in
+            [(&[0x7f][..], -1), (&[0x3f], 63), (&[0x80, 0x7f], -128), (&[0xc0, 0], 64)]
+        {
+            assert_eq!(sleb(&mut Reader::new(bytes), "a number"), Ok(value));
+        }
+    }
+}

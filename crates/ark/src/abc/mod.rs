@@ -1,0 +1,19 @@
+//! The part of Ark bytecode files that gives profiles their names, instructions and source lines.
+
+mod file;
+mod instruction;
+mod items;
+mod lines;
+mod package;
+mod signature;
+
+pub use file::{AbcFile, Class, Method, is_abc};
+pub use instruction::{Instruction, SiteKind};
+pub use lines::Lines;
+pub use package::{PackageError, is_package, read_package};
+pub use signature::type_name;
+
+/// What follows the last `/` of a path.
+pub fn base_name(path: &[u8]) -> &[u8] {
+    path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
+}
