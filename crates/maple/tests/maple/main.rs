@@ -1,0 +1,4 @@
+//! The Maple library, on generated profiles and on the conformance corpus.
+
+mod conformance;
+mod generated;
