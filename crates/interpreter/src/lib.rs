@@ -41,6 +41,7 @@
 mod burst;
 mod code;
 mod flags;
+mod float_stack;
 mod machine;
 mod memory;
 mod micro;
@@ -48,6 +49,8 @@ mod prefetch;
 mod quick;
 mod run;
 mod semantics;
+#[cfg(test)]
+mod tests;
 mod thread;
 mod vector;
 mod width;

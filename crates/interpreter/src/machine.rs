@@ -97,7 +97,7 @@ impl<'a> Machine<'a> {
         value.ok_or(End::unknown(self.origin))
     }
 
-    fn get_bytes(&mut self, number: usize, first: usize, size: usize) -> Value {
+    pub(crate) fn get_bytes(&mut self, number: usize, first: usize, size: usize) -> Value {
         if u32::from(self.unknown_bytes[number]) & byte_set(size) << first != 0 {
             self.origin = self.origins[number];
             return None;

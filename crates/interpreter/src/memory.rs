@@ -58,7 +58,7 @@ pub(crate) struct Memory {
     slots: FxHashMap<u64, usize>,
     shortcuts: Box<[Shortcut; SHORTCUTS]>,
     history: History,
-    /// The block of changeable code that was entered last.
+    /// The block that is running, if its code can change.
     running_code: Range<u64>,
 }
 

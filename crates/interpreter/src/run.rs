@@ -101,6 +101,7 @@ impl Machine<'_> {
                 continue;
             };
             branches.push(Branch { from, to, kind });
+            self.memory.guard_code(0..0);
             if branches.len() == full_length {
                 return Err(End::Limit);
             }

@@ -49,4 +49,11 @@ pub trait Thread {
     /// Such pages are kept between bursts, and a store to one counts as a fault. Code anywhere
     /// else is compared with memory in each burst that runs it. `false` is always safe, but slower.
     fn is_constant(&mut self, address: u64) -> bool;
+
+    /// Whether the thread may have a shadow stack, in which case Linux gives `NT_X86_SHSTK`.
+    ///
+    /// `true` is always safe, but then a burst ends wherever a C++ exception lands.
+    fn has_shadow_stack(&mut self) -> bool {
+        true
+    }
 }

@@ -2,6 +2,7 @@
 
 use iced_x86::Mnemonic;
 
+use crate::float_stack::FloatStack;
 use crate::machine::{Machine, Value};
 use crate::width::byte_set;
 
@@ -93,6 +94,7 @@ pub(crate) struct VectorFile {
     /// For the low and the high halves, a bit for each register that was written or fetched.
     pub(crate) present: [u16; 2],
     float: Option<FloatState>,
+    stack: Option<FloatStack>,
 }
 
 /// Where an `XSAVE` image keeps things. The first two parts are the same on every processor.
@@ -121,6 +123,11 @@ impl Machine<'_> {
             }
         }
         file.present = [u16::MAX; 2];
+        file.stack = Some(match saved.first_chunk() {
+            Some(_) if in_use & 1 == 0 => FloatStack::INITIAL,
+            Some(start) => FloatStack::from_image(start),
+            None => FloatStack::unknown(Mnemonic::Xsave),
+        });
         let mxcsr = saved.get(image::MXCSR..).and_then(|rest| rest.first_chunk());
         let mxcsr = mxcsr.map(|&bytes| u32::from_le_bytes(bytes).into());
         *file.float.insert(FloatState::new(mxcsr, Mnemonic::Xsave))
@@ -152,6 +159,11 @@ impl Machine<'_> {
 
     pub(crate) fn float_state(&mut self) -> FloatState {
         self.vectors.float.unwrap_or_else(|| self.fetch_vectors())
+    }
+
+    pub(crate) fn float_stack(&mut self) -> &mut FloatStack {
+        self.float_state();
+        self.vectors.stack.as_mut().expect("fetched with the rest")
     }
 
     pub(crate) fn set_float_state(&mut self, state: FloatState) {

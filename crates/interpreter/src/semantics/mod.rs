@@ -8,6 +8,7 @@ mod opaque;
 mod shifts;
 mod simd;
 mod strings;
+mod x87;
 
 use iced_x86::{Code, EncodingKind, Instruction, Mnemonic, OpKind};
 
@@ -21,7 +22,19 @@ pub(crate) type Semantics = fn(&mut Machine<'_>, &Instruction) -> Outcome;
 
 /// Hints and fences, which one thread cannot tell from their absence.
 pub(crate) fn does_nothing(i: &Instruction) -> bool {
-    is_hint(i.mnemonic())
+    is_hint(i.mnemonic()) && !is_disputed(i)
+}
+
+/// Whether the instruction has a prefix that processors read differently. No compiler emits these.
+fn is_disputed(i: &Instruction) -> bool {
+    match i.mnemonic() {
+        Mnemonic::Pause => i.len() > 2,
+        Mnemonic::Loope | Mnemonic::Loopne if i.has_rep_prefix() || i.has_repne_prefix() => true,
+        _ => {
+            i.op0_kind() == OpKind::NearBranch16
+                || matches!(i.code(), Code::Retnw | Code::Retnw_imm16)
+        }
+    }
 }
 
 fn is_hint(mnemonic: Mnemonic) -> bool {
@@ -38,12 +51,14 @@ pub(crate) fn exact(i: &Instruction) -> Option<Semantics> {
     // AVX-512, MMX and system instructions share mnemonics with those that are covered.
     let plain_operand = |operand| {
         let register = i.op_register(operand);
-        i.op_kind(operand) != OpKind::Register || register.is_gpr() || register.is_vector_register()
+        i.op_kind(operand) != OpKind::Register
+            || register.is_gpr()
+            || register.is_st()
+            || register.is_vector_register()
     };
     let plain = matches!(i.encoding(), EncodingKind::Legacy | EncodingKind::VEX)
         && (0..i.op_count()).all(plain_operand)
-        && i.op0_kind() != OpKind::NearBranch16
-        && !matches!(i.code(), Code::Retnw | Code::Retnw_imm16);
+        && !is_disputed(i);
     match plain {
         false => None,
         true if i.is_string_instruction() => strings::lookup(i.mnemonic()),
@@ -58,4 +73,11 @@ fn lookup(mnemonic: Mnemonic) -> Option<Semantics> {
         .or_else(|| shifts::lookup(mnemonic))
         .or_else(|| bits::lookup(mnemonic))
         .or_else(|| simd::lookup(mnemonic))
+        .or_else(|| x87::lookup(mnemonic))
+}
+
+/// Whether some form of the instruction is computed.
+#[cfg(all(test, target_arch = "x86_64", target_os = "linux"))]
+pub(crate) fn covers(mnemonic: Mnemonic) -> bool {
+    is_hint(mnemonic) || lookup(mnemonic).or(strings::lookup(mnemonic)).is_some()
 }

@@ -7,6 +7,7 @@ use iced_x86::{
 
 use crate::End;
 use crate::flags::{ADJUST, CARRY, OVERFLOW, PARITY, SIGN, ZERO};
+use crate::float_stack::FloatStack;
 use crate::machine::{Machine, Outcome, place};
 use crate::vector::{FloatState, Vector};
 
@@ -16,6 +17,8 @@ pub(crate) fn opaque(m: &mut Machine, i: &Instruction) -> Outcome {
         Syscall | Sysenter => return Err(End::SystemCall),
         Int if i.immediate8() == 0x80 => return Err(End::SystemCall),
         Int | Int1 | Int3 | Ud0 | Ud1 | Ud2 | Hlt => return Err(End::Fault),
+        // Unwinders and `longjmp` ask this, and without a shadow stack it does nothing.
+        Rdsspd | Rdsspq if !m.thread.has_shadow_stack() => return Ok(()),
         Pushfq => return m.push(8, None),
         _ if !has_bounded_effects(i) => return Err(End::unsupported(i)),
         _ => {}
@@ -31,7 +34,8 @@ pub(crate) fn opaque(m: &mut Machine, i: &Instruction) -> Outcome {
         forget_register(m, i, used.register());
     }
     forget_flags(m, i.rflags_modified());
-    if matches!(i.mnemonic(), Fxrstor | Fxrstor64 | Xrstor | Xrstor64) {
+    forget_float_stack(m, i);
+    if restores_everything(i) {
         for number in 0..16 {
             m.set_half(number, 0, &Vector::UNKNOWN);
             m.set_half(number, 1, &Vector::UNKNOWN);
@@ -43,16 +47,39 @@ pub(crate) fn opaque(m: &mut Machine, i: &Instruction) -> Outcome {
     Ok(())
 }
 
+fn restores_everything(i: &Instruction) -> bool {
+    use Mnemonic::*;
+    matches!(i.mnemonic(), Fxrstor | Fxrstor64 | Xrstor | Xrstor64)
+}
+
+fn is_x87(i: &Instruction) -> bool {
+    use CpuidFeature::*;
+    i.cpuid_features().iter().any(|feature| matches!(feature, FPU | FPU287 | FPU387))
+}
+
+fn forget_float_stack(m: &mut Machine, i: &Instruction) {
+    use Mnemonic::*;
+    let unknown = FloatStack::unknown(i.mnemonic());
+    // MMX registers are x87 registers.
+    let mmx =
+        matches!(i.mnemonic(), Emms | Cvtpi2ps | Cvtpi2pd) || registers(i).any(Register::is_mm);
+    if restores_everything(i) || matches!(i.mnemonic(), Fninit | Fldenv | Fnstenv | Fnsave | Frstor)
+    {
+        *m.float_stack() = unknown;
+    } else if mmx || is_x87(i) && i.mnemonic() != Fnstsw {
+        m.float_stack().slots = unknown.slots;
+    }
+}
+
 fn registers(i: &Instruction) -> impl Iterator<Item = Register> {
     (0..i.op_count()).map(|operand| i.op_register(operand))
 }
 
 /// Whether the instruction falls through, and changes no state but what the decoder lists.
 fn has_bounded_effects(i: &Instruction) -> bool {
-    use CpuidFeature::*;
     use Mnemonic::*;
     let data_register = |r: Register| r.is_vector_register() || r.is_mm() || r.is_k();
-    let x87 = |feature: &CpuidFeature| matches!(feature, FPU | FPU287 | FPU387);
+
     let listed = match i.mnemonic() {
         Rdtsc | Rdtscp | Rdpid | Rdrand | Rdseed | Cpuid | Xgetbv | Rdpkru | Lsl => true,
         Rdsspd | Rdsspq | Rdfsbase | Rdgsbase | Clflush | Clflushopt | Clwb | Wait | Emms => true,
@@ -62,7 +89,7 @@ fn has_bounded_effects(i: &Instruction) -> bool {
     };
     i.flow_control() == FlowControl::Next
         && !i.is_privileged()
-        && (listed || registers(i).any(data_register) || i.cpuid_features().iter().any(x87))
+        && (listed || registers(i).any(data_register) || is_x87(i))
 }
 
 fn writes(access: OpAccess) -> bool {
