@@ -30,7 +30,6 @@ enum Way {
 }
 
 /// The state after an instruction, as named bytes that may be unknown.
-
 struct State {
     general: Vec<Option<u8>>,
     /// One for each flag, in the interpreter's order, then the direction.
@@ -183,7 +182,7 @@ impl Bench {
     fn new(seed: u64) -> Self {
         let folder = updraft_testkit::scratch();
         let mut tracee = Tracee::spawn(&mut Command::new(compile(folder.path(), "arena.c", &[])));
-        assert_eq!(tracee.resume(None), Some(libc::SIGTRAP));
+        assert_eq!(tracee.run_to_signal(), Some(libc::SIGTRAP));
         tracee.constant.push(CODE..CODE + 4096);
         let image = tracee.vector_state().unwrap().to_vec();
         Self { tracee, interpreter: Interpreter::new(), image, rng: Rng::with_seed(seed) }
@@ -321,7 +320,9 @@ fn every_instruction_agrees_with_the_processor() {
         let wanted = usize::from(computed && !is_always_unknown(i.code())) * rounds;
         let (mut complete, mut tries) = (0, 0);
         while tries < rounds / 4 || complete < wanted && tries < 40 * rounds {
-            let case = Case::new(vary(&template, &mut bench.rng), &mut bench.rng);
+            let bytes =
+                if tries % 8 == 0 { template.clone() } else { vary(&template, &mut bench.rng) };
+            let case = Case::new(bytes, &mut bench.rng);
             match bench.check(&case) {
                 Ok(known) => complete += usize::from(known),
                 Err(failure) => {

@@ -28,7 +28,9 @@ struct Run {
 impl Run {
     /// Lets the program get on for a moment. Returns `None` if it ended.
     fn skip_ahead(&mut self, rng: &mut Rng) -> Option<()> {
-        self.tracee.resume(Some(Duration::from_micros(rng.u64(..400))))?;
+        self.tracee.proceed();
+        std::thread::sleep(Duration::from_micros(rng.u64(..400)));
+        self.tracee.interrupt()?;
         self.leave_kernel()
     }
 
@@ -93,16 +95,7 @@ impl Run {
         let (start, mut path) = (self.tracee.registers(), Vec::new());
         let end =
             self.interpreter.run(&start, &mut self.tracee, Limits::branches(LONG_BURST), &mut path);
-        // Code can also fall into a jump's target, but hardly into a call's or a return's.
-        let mut visits = HashMap::new();
-        let mut goal = None;
-        for (n, branch) in path.iter().enumerate() {
-            let count = visits.entry(branch.to).and_modify(|count| *count += 1).or_insert(1);
-            if *count <= 8 && branch.kind == BranchKind::Call && branch.to != start.rip {
-                goal = Some((n + 1, branch.to, *count));
-            }
-        }
-        let Some((length, address, visits)) = goal else { return (end, 0) };
+        let Some((length, address, visits)) = late_goal(start.rip, &path) else { return (end, 0) };
         let Interpreter { code, memory } = &mut self.interpreter;
         memory.begin_burst(&mut self.tracee, start.general[RSP]);
         let mut machine = Machine::new(&start, memory, &mut self.tracee);
@@ -111,7 +104,7 @@ impl Run {
         let predicted: [_; 16] = std::array::from_fn(|number| machine.get(number, 8));
 
         self.tracee.set_breakpoint(Some(address));
-        (0..visits).for_each(|_| assert_eq!(self.tracee.resume(None), Some(libc::SIGTRAP)));
+        (0..visits).for_each(|_| assert_eq!(self.tracee.run_to_signal(), Some(libc::SIGTRAP)));
         self.tracee.set_breakpoint(None);
         let real = self.tracee.registers().general;
         let agree =
@@ -119,6 +112,20 @@ impl Run {
         assert!(agree, "after {length} branches: {real:x?}, not {predicted:x?}");
         (end, length)
     }
+}
+
+/// The number of branches up to a seldom visited target, its address, and the visits it gets.
+fn late_goal(start: u64, path: &[Branch]) -> Option<(usize, u64, usize)> {
+    let mut arrivals = HashMap::new();
+    let mut rare: Vec<usize> = (0..path.len()).collect();
+    rare.retain(|&n| *arrivals.entry(path[n].to).and_modify(|count| *count += 1).or_insert(1) <= 4);
+    rare.into_iter().rev().filter(|&n| path[n].to != start).find_map(|n| {
+        // Straight code runs through the address too.
+        let entries = std::iter::once(start).chain(path.iter().map(|branch| branch.to));
+        let stretches = entries.zip(&path[..=n]).map(|(entry, branch)| entry..=branch.from);
+        let visits = 1 + stretches.filter(|stretch| stretch.contains(&path[n].to)).count();
+        (visits <= 8).then_some((n + 1, path[n].to, visits))
+    })
 }
 
 #[derive(Debug, Default)]

@@ -7,7 +7,6 @@ use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
-use std::time::Duration;
 
 use crate::{Registers, Span, Thread};
 
@@ -66,14 +65,18 @@ impl Tracee {
         self.next_stop()
     }
 
-    /// Runs until a signal, or for about `limit`.
-    pub(super) fn resume(&mut self, limit: Option<Duration>) -> Option<i32> {
+    pub(super) fn proceed(&self) {
         self.request(libc::PTRACE_CONT, 0, 0);
-        if let Some(limit) = limit {
-            std::thread::sleep(limit);
-            // SAFETY: the child has not been reaped, so the id is still its own.
-            unsafe { libc::kill(self.child.id() as i32, libc::SIGSTOP) };
-        }
+    }
+
+    pub(super) fn run_to_signal(&mut self) -> Option<i32> {
+        self.proceed();
+        self.next_stop()
+    }
+
+    pub(super) fn interrupt(&mut self) -> Option<i32> {
+        // SAFETY: the child has not been reaped, so the id is still its own.
+        unsafe { libc::kill(self.child.id() as i32, libc::SIGSTOP) };
         self.next_stop()
     }
 
