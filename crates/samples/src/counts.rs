@@ -64,7 +64,7 @@ pub struct ReadStats {
     pub entries: u64,
     /// Of those, the all-zero ones that pad a stack.
     pub empty_entries: u64,
-    /// Samples of processes that had the binary mapped.
+    /// Samples of processes that mapped the binary at some time.
     pub matched_samples: u64,
     /// Their branch entries.
     pub matched_entries: u64,

@@ -82,7 +82,7 @@ impl Worker {
         piece.for_each_sample(&recording.index, &mut self.buffer, |sample, moment| {
             let windows = recording.spaces.at(sample.pid, moment);
             self.tally.count(sample, windows);
-            if let Some(base) = path_base {
+            if let Some((base, windows)) = path_base.zip(windows) {
                 stitch::extend(&mut fragments, sample, windows, base);
             }
         })?;

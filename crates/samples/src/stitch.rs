@@ -12,12 +12,23 @@ pub(crate) struct Fragment {
     path: Path,
     tid: u32,
     first_time: u64,
-    last_target: RuntimeAddress,
+    first_source: RuntimeAddress,
+    /// Where the run starts that the next branch will end, and its offset if it is in the binary.
+    open_run: (RuntimeAddress, Option<u64>),
 }
 
 impl Fragment {
     fn continues_at(&self, tid: u32, time: u64) -> bool {
         self.tid == tid && self.path.time.wrapping_add(1) == time
+    }
+
+    fn end_run(&mut self, source: RuntimeAddress) {
+        let (start, offset) = self.open_run;
+        let length = source.0.wrapping_sub(start.0);
+        self.path.runs.push(match offset {
+            Some(offset) => Run::own(offset, length),
+            None => Run::foreign(start.0, length),
+        });
     }
 }
 
@@ -31,14 +42,16 @@ pub(crate) fn extend(
     let Some(stack) = sample.branches().filter(|_| !windows.is_empty()) else { return };
     let size = stack.len();
     let mut branches = stack.map(StackEntry::ends).filter(|(_, to)| to.0 != 0);
+    let open = |start| (start, translate(windows, start).map(|it| it.0.wrapping_sub(base)));
     let continued = fragments.pop_if(|last| last.continues_at(sample.tid, sample.time));
     let Some(mut fragment) = continued.or_else(|| {
-        let (_, last_target) = branches.next()?;
+        let (first_source, target) = branches.next()?;
         Some(Fragment {
             path: Path { runs: Vec::new(), time: 0 },
             tid: sample.tid,
             first_time: sample.time,
-            last_target,
+            first_source,
+            open_run: open(target),
         })
     }) else {
         return;
@@ -46,12 +59,8 @@ pub(crate) fn extend(
     fragment.path.time = sample.time;
     fragment.path.runs.reserve_exact(size);
     for (from, to) in branches {
-        let start = std::mem::replace(&mut fragment.last_target, to);
-        let length = from.0.wrapping_sub(start.0);
-        fragment.path.runs.push(match translate(windows, start) {
-            Some(address) => Run::own(address.0.wrapping_sub(base), length),
-            None => Run::foreign(start.0, length),
-        });
+        fragment.end_run(from);
+        fragment.open_run = open(to);
     }
     fragments.push(fragment);
 }
@@ -62,7 +71,9 @@ pub(crate) fn join(fragments: impl Iterator<Item = Fragment>) -> Vec<Path> {
     for fragment in fragments {
         match joined.last_mut() {
             Some(last) if last.continues_at(fragment.tid, fragment.first_time) => {
-                last.path.runs.reserve_exact(fragment.path.runs.len());
+                last.path.runs.reserve_exact(1 + fragment.path.runs.len());
+                last.end_run(fragment.first_source);
+                last.open_run = fragment.open_run;
                 last.path.runs.extend(fragment.path.runs);
                 last.path.time = fragment.path.time;
             }

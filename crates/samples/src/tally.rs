@@ -25,21 +25,21 @@ fn place(address: u64) -> Place {
 }
 
 impl Tally {
-    pub(crate) fn count(&mut self, sample: &Sample<'_>, windows: &[Window]) {
+    pub(crate) fn count(&mut self, sample: &Sample<'_>, windows: Option<&[Window]>) {
         self.stats.samples += 1;
-        self.stats.matched_samples += u64::from(!windows.is_empty());
+        self.stats.matched_samples += u64::from(windows.is_some());
         let Some(stack) = sample.branches() else {
-            if let Some(address) = sample.address.and_then(|address| translate(windows, address)) {
+            if let Some(address) = sample.address.and_then(|address| translate(windows?, address)) {
                 *self.hits.entry(address).or_default() += 1;
             }
             return;
         };
         self.stats.entries += stack.len() as u64;
         let is_empty = |ends| ends == (RuntimeAddress(0), RuntimeAddress(0));
-        if windows.is_empty() {
+        let Some(windows) = windows else {
             self.stats.empty_entries += stack.filter(|entry| is_empty(entry.ends())).count() as u64;
             return;
-        }
+        };
         self.stats.matched_entries += stack.len() as u64;
         let mut newest = stack.clone().rev().map(StackEntry::ends);
         if let Some((from, to)) = newest.next().filter(|&ends| newest.next() == Some(ends))

@@ -65,15 +65,11 @@ impl AddressSpaces {
         self.histories.len() as u64
     }
 
-    pub(crate) fn at(&self, pid: u32, moment: Moment) -> &[Window] {
-        let history = self
-            .histories
-            .get(&pid)
-            .or_else(|| self.histories.get(&KERNEL))
-            .map_or(&[][..], Vec::as_slice);
-        history[..history.partition_point(|&(since, _)| since <= moment)]
-            .last()
-            .map_or(&[], |(_, windows)| windows)
+    /// `None` for a process that never mapped the binary.
+    pub(crate) fn at(&self, pid: u32, moment: Moment) -> Option<&[Window]> {
+        let history = self.histories.get(&pid).or_else(|| self.histories.get(&KERNEL))?;
+        let past = &history[..history.partition_point(|&(since, _)| since <= moment)];
+        Some(past.last().map_or(&[], |(_, windows)| windows))
     }
 }
 
