@@ -1,0 +1,11 @@
+//! `updraft layout`, and the reading of binaries and recordings beneath it.
+
+mod command;
+mod corpus;
+mod damage;
+mod edges;
+mod formats;
+mod mappings;
+mod paths;
+mod real_tools;
+mod support;
