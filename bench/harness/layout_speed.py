@@ -15,8 +15,8 @@ from .workloads.base import Workload
 
 PRESETS = ("propeller", "best")
 MINIMUM_BYTES = 100_000_000
-# High enough to fill the recording in a few passes over the training input.
-OVERHEAD = "90"
+# One pass over the training input then gives a little more than the minimum.
+OVERHEAD = "35"
 
 
 def markdown(workload: Workload, rounds: int, *, record_afresh: bool) -> str:
@@ -34,7 +34,7 @@ def markdown(workload: Workload, rounds: int, *, record_afresh: bool) -> str:
 
         large = large_function.program()
         samples = updraft.record(
-            "large", large, Job(("30000",)), "lookahead", OVERHEAD, afresh=record_afresh
+            "large", large, Job(("20000",)), "lookahead", OVERHEAD, afresh=record_afresh
         )
         publish("large/plain", large)
         publish("large/lookahead.data", samples)

@@ -44,7 +44,7 @@ def markdown(results: Results) -> str:
         for name, variants in results.items()
         for variant in variants
     ]
-    if len(results) > 1:
+    if len(results) > 1 and (counts or timed):
         rows += [
             ["Geometric mean", VARIANTS[variant].title, *_means(results, variant, counts, timed)]
             for variant in first
