@@ -1,10 +1,32 @@
 //! Drives clang, lld and cargo, and verifies what they produced.
 //!
+//! A [`Project`] is built once for each [`Stage`], by its own build system. Wrappers around its
+//! compilers add the stage's flags. The caller starts the build and shows its progress.
+//!
 //! ```
-//! let rustc = updraft_toolchain::Rustc::find().expect("rustc runs this example");
-//! assert!(rustc.llvm_major >= updraft_toolchain::OLDEST_LLVM);
+//! use updraft_toolchain::{Placement, Stage};
+//!
+//! let mapped = Stage::new(Placement::Mapped, Default::default());
+//! assert!(mapped.compile_flags().contains(&"-fbasic-block-address-map".into()));
 //! ```
 
+mod cargo;
+mod clang;
 mod discovery;
+mod error;
+mod files;
+mod layout;
+mod linked;
+mod project;
+mod stage;
+mod wrapper;
 
+pub use cargo::{CargoProject, CargoRequest};
+pub use clang::ClangProject;
 pub use discovery::{OLDEST_LLVM, Rustc, Tool};
+pub use error::Error;
+pub use files::{WorkFolder, copy_file, link_or_copy};
+pub use layout::{Drift, Layout, Tally, Verification};
+pub use project::{Built, Ending, Project};
+pub use stage::{LayoutFiles, Pgo, Placement, Stage};
+pub use wrapper::{WRAPPER_COMMAND, run_wrapper};

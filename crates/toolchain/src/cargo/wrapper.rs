@@ -1,0 +1,109 @@
+//! Stands in for rustc. Flags that are added here leave the user's rustflags as they are.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus};
+
+use crate::error::cannot;
+use crate::stage::RUSTC_CLUSTERS;
+use crate::wrapper::{Plan, run_compiler};
+use crate::{Error, linked};
+
+/// Cargo cannot see our flags, but it rebuilds a crate when a variable in its dependency file
+/// changes. The first is new for each build, and the second for each step of PGO.
+pub(super) const BUILD_KEY: &str = "UPDRAFT_BUILD_KEY";
+pub(super) const PGO_KEY: &str = "UPDRAFT_PGO_KEY";
+
+struct Arguments<'a>(&'a [OsString]);
+
+impl Arguments<'_> {
+    /// The values of an option, whether they are joined to it or follow it.
+    fn values<'a>(&'a self, option: &'a str) -> impl Iterator<Item = &'a str> {
+        self.0.iter().enumerate().filter_map(move |(index, word)| {
+            match word.to_str()?.strip_prefix(option)? {
+                "" => self.0.get(index + 1)?.to_str(),
+                joined => Some(joined.strip_prefix('=').unwrap_or(joined)),
+            }
+        })
+    }
+
+    fn codegen(&self, name: &str) -> Option<&str> {
+        let settings = self.values("-C").map(|it| it.split_once('=').unwrap_or((it, "yes")));
+        settings.filter(|setting| setting.0 == name).last().map(|setting| setting.1)
+    }
+
+    /// The path of the outputs, less their extension.
+    fn output_stem(&self) -> Option<PathBuf> {
+        let (folder, name) =
+            (self.values("--out-dir").last()?, self.values("--crate-name").last()?);
+        let suffix = self.codegen("extra-filename").unwrap_or_default();
+        Some(Path::new(folder).join(format!("{name}{suffix}")))
+    }
+}
+
+pub(crate) fn run(plan: &Plan, rustc: &Path, given: &[OsString]) -> Result<ExitStatus, Error> {
+    let mut command = Command::new(rustc);
+    command.args(given);
+    let arguments = Arguments(given);
+    // Build scripts probe the compiler through the wrapper too, but they want no JSON.
+    let is_from_cargo = arguments.values("--json").next().is_some();
+    let Some(stem) = arguments.output_stem().filter(|_| is_from_cargo) else {
+        return run_compiler(&mut command);
+    };
+    let has_type = |wanted| arguments.values("--crate-type").any(|kind| kind == wanted);
+    let is_program = has_type("bin") && env::var("CARGO_BIN_NAME").is_ok_and(|it| it == plan.name);
+    // Under LTO a library is only bitcode. Build scripts, macros and theirs are not optimized.
+    let is_library_code = !has_type("bin")
+        && !has_type("proc-macro")
+        && arguments.codegen("linker-plugin-lto").is_none()
+        && arguments.codegen("opt-level").is_some_and(|level| level != "0");
+
+    command.args(plan.stage.pgo_flag("-C"));
+    let mut keys = vec![PGO_KEY];
+    if is_program || is_library_code {
+        keys.push(BUILD_KEY);
+        add_code_flags(plan, &mut command)?;
+    }
+    let links_mapped = is_program && plan.stage.is_mapped();
+    let strips = links_mapped && matches!(arguments.codegen("strip"), Some("symbols" | "yes"));
+    if links_mapped {
+        command.args(plan.stage.rustc_link_flags());
+        let folder = plan.linkers.first().and_then(|(_, lld)| lld.parent());
+        command.args(folder.map(|folder| format!("-Clink-arg=-B{}", folder.display())));
+    }
+    if strips {
+        command.arg("-Cstrip=debuginfo");
+    }
+    let status = run_compiler(&mut command)?;
+    if status.success() {
+        depend_on(&stem.with_added_extension("d"), &keys)?;
+        if links_mapped {
+            linked::finish(plan, &stem, strips)?;
+        }
+    }
+    Ok(status)
+}
+
+fn add_code_flags(plan: &Plan, command: &mut Command) -> Result<(), Error> {
+    for flag in plan.stage.rustc_code_flags() {
+        // rustc splits LLVM's arguments at spaces, and has no quoting.
+        match flag.strip_prefix(RUSTC_CLUSTERS).filter(|path| path.contains(char::is_whitespace)) {
+            Some(path) => {
+                command.stdin(File::open(path).map_err(cannot("read", path.as_ref()))?);
+                command.arg(format!("{RUSTC_CLUSTERS}/dev/stdin"))
+            }
+            None => command.arg(flag),
+        };
+    }
+    Ok(())
+}
+
+fn depend_on(dependency_file: &Path, variables: &[&str]) -> Result<(), Error> {
+    let line = |name: &&str| format!("\n# env-dep:{name}={}\n", env::var(name).unwrap_or_default());
+    let lines: String = variables.iter().map(line).collect();
+    let file = File::options().append(true).open(dependency_file);
+    file.and_then(|mut it| it.write_all(lines.as_bytes())).map_err(cannot("write", dependency_file))
+}

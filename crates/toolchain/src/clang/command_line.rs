@@ -1,0 +1,253 @@
+//! Reads a compiler's command line, to learn what it makes.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+use updraft_io::read_file;
+
+use crate::wrapper::has_prefix;
+
+/// Options whose value is the next argument.
+const TAKES_VALUE: &str = "-o -x -D -U -I -L -l -B -T -u -e -z -F -MF -MT -MQ -MJ -include -imacros \
+    -include-pch -isystem -isystem-after -idirafter -iquote -iprefix -iwithprefix -iwithprefixbefore \
+    -isysroot -ivfsoverlay -cxx-isystem --sysroot -target -arch -rpath -mllvm --param --config \
+    -resource-dir -serialize-diagnostics --serialize-diagnostics -dumpdir --output \
+    -Xclang -Xlinker -Xassembler -Xpreprocessor -Xanalyzer";
+/// With one of these, the result is no object file.
+const MAKES_NO_CODE: &str = "-E -S -M -MM -fsyntax-only -emit-llvm -emit-ast --analyze --precompile \
+    -### -cc1 -cc1as --version --help -dumpversion -dumpmachine";
+const SOURCES: &str = "c C cc cp cpp CPP cxx c++ cppm ixx m mm i ii s S sx ll";
+const HEADERS: &str = "h H hh hpp hxx";
+/// Where CMake and Meson try the compiler.
+const PROBE_FOLDERS: &str = "CMakeScratch CMakeTmp CompilerIdC CompilerIdCXX meson-private";
+const MAX_RESPONSE_FILES: usize = 1000;
+
+fn among(list: &str, word: &OsStr) -> bool {
+    list.split(' ').any(|known| word == known)
+}
+
+fn has_extension(list: &str, path: &Path) -> bool {
+    path.extension().is_some_and(|extension| among(list, extension))
+}
+
+/// A run of the compiler that writes object files or links.
+#[derive(Debug, Default)]
+pub(super) struct Invocation {
+    /// With response files expanded.
+    pub(super) arguments: Vec<OsString>,
+    pub(super) has_response_file: bool,
+    pub(super) compiles: bool,
+    pub(super) links: bool,
+    /// Whether the link makes another object file.
+    pub(super) is_partial: bool,
+    pub(super) inputs: Vec<PathBuf>,
+    pub(super) outputs: Vec<PathBuf>,
+}
+
+impl Invocation {
+    /// `None` for what must run untouched, which includes a configure step's probes: every stage
+    /// needs the answers of the ordinary build.
+    pub(super) fn parse(given: &[OsString], folder: &Path) -> Option<Self> {
+        let (arguments, has_response_file) = expand(given);
+        let mut parsed = Self { links: true, has_response_file, ..Self::default() };
+        let (mut output, mut language, mut sources) = (None, None, Vec::new());
+        let (mut words, mut options_ended) = (arguments.iter(), false);
+        while let Some(word) = words.next() {
+            if options_ended || word == "-" || !has_prefix(word, "-") {
+                let path = PathBuf::from(word);
+                let language = language.filter(|&it: &&[u8]| it != b"none");
+                if language.map_or(has_extension(HEADERS, &path), |it| it.ends_with(b"-header")) {
+                    parsed.links = false;
+                    sources.push(path.clone());
+                } else if language.is_some() || has_extension(SOURCES, &path) {
+                    sources.push(path.clone());
+                }
+                parsed.inputs.push(path);
+            } else if among(MAKES_NO_CODE, word) || has_prefix(word, "-print-") {
+                return None;
+            } else {
+                let value = if among(TAKES_VALUE, word) { Some(words.next()?) } else { None };
+                match (word.as_bytes(), value.map(|value| value.as_bytes())) {
+                    (b"-o" | b"--output", Some(path)) => output = Some(path),
+                    (b"-x", Some(name)) | ([b'-', b'x', name @ ..], None) => language = Some(name),
+                    ([b'-', b'o', path @ ..], None) => output = Some(path),
+                    (b"-c", _) => parsed.links = false,
+                    (b"-r" | b"-Wl,-r" | b"-Wl,--relocatable", _) => parsed.is_partial = true,
+                    (b"--", _) => options_ended = true,
+                    (other, _) if other.starts_with(b"--output=") => output = Some(&other[9..]),
+                    _ => {}
+                }
+            }
+        }
+        parsed.compiles = !sources.is_empty();
+        parsed.outputs = match output {
+            Some(path) => vec![OsStr::from_bytes(path).into()],
+            None if parsed.links => vec!["a.out".into()],
+            None => {
+                let names = sources.iter().filter_map(|source| source.file_name());
+                names.map(|name| Path::new(name).with_extension("o")).collect()
+            }
+        };
+        // A link can have all its inputs in `-Wl,` and `-l` options.
+        let has_work = !parsed.inputs.is_empty() || output.is_some();
+        parsed.arguments = arguments;
+        (has_work && !parsed.is_probe(folder)).then_some(parsed)
+    }
+
+    fn is_probe(&self, folder: &Path) -> bool {
+        let is_discarded = |path: &PathBuf| path == Path::new("-") || path.starts_with("/dev/null");
+        let is_trial = |path: &PathBuf| {
+            path.file_stem().is_some_and(|stem| stem == "conftest")
+                || folder.join(path).iter().any(|part| among(PROBE_FOLDERS, part))
+        };
+        self.outputs.iter().any(is_discarded)
+            || self.inputs.iter().chain(&self.outputs).any(is_trial)
+    }
+
+    /// Takes out the options that drop the symbol table, and tells whether there were any.
+    pub(super) fn remove_stripping(&mut self) -> bool {
+        let strips = |option: &[u8]| matches!(option, b"-s" | b"--strip-all" | b"-strip-all");
+        let (mut kept, mut found) = (Vec::<OsString>::new(), false);
+        let mut words = std::mem::take(&mut self.arguments).into_iter();
+        while let Some(word) = words.next() {
+            if among(TAKES_VALUE, &word) {
+                let value = words.next().unwrap_or_default();
+                if word == "-Xlinker" && strips(value.as_bytes()) {
+                    found = true;
+                } else {
+                    kept.extend([word, value]);
+                }
+            } else if has_prefix(&word, "-Wl,") {
+                let (dropped, rest): (Vec<_>, Vec<_>) =
+                    word.as_bytes().split(|&byte| byte == b',').partition(|it| strips(it));
+                found |= !dropped.is_empty();
+                if rest.len() > 1 {
+                    kept.push(OsString::from_vec(rest.join(&b',')));
+                }
+            } else if word == "-s" {
+                found = true;
+            } else {
+                kept.push(word);
+            }
+        }
+        self.arguments = kept;
+        found
+    }
+}
+
+fn expand(given: &[OsString]) -> (Vec<OsString>, bool) {
+    let mut pending: Vec<_> = given.iter().rev().cloned().collect();
+    let (mut arguments, mut files) = (Vec::new(), 0);
+    while let Some(word) = pending.pop() {
+        let path = word.as_bytes().strip_prefix(b"@").filter(|_| files < MAX_RESPONSE_FILES);
+        match path.and_then(|path| read_file(OsStr::from_bytes(path).as_ref(), 1 << 28).ok()) {
+            Some(text) => {
+                files += 1;
+                pending.extend(split_words(&text).into_iter().rev());
+            }
+            None => arguments.push(word),
+        }
+    }
+    (arguments, files > 0)
+}
+
+/// Splits a response file: quotes group, and a backslash escapes any character.
+pub(super) fn split_words(text: &[u8]) -> Vec<OsString> {
+    let mut bytes = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).iter().copied();
+    let (mut words, mut word, mut quote) = (Vec::new(), Vec::new(), None);
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => word.extend(bytes.next()),
+            _ if quote == Some(byte) => quote = None,
+            b'"' | b'\'' if quote.is_none() => quote = Some(byte),
+            _ if quote.is_none() && byte.is_ascii_whitespace() => {
+                words.push(std::mem::take(&mut word));
+            }
+            _ => word.push(byte),
+        }
+    }
+    words.push(word);
+    words.into_iter().filter(|word| !word.is_empty()).map(OsString::from_vec).collect()
+}
+
+/// The inverse of [`split_words`].
+pub(super) fn join_words(words: &[OsString]) -> Vec<u8> {
+    let mut text = Vec::new();
+    for word in words {
+        for &byte in word.as_bytes() {
+            if byte.is_ascii_whitespace() || b"\\\"'".contains(&byte) {
+                text.push(b'\\');
+            }
+            text.push(byte);
+        }
+        text.push(b'\n');
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Option<Invocation> {
+        Invocation::parse(&split_words(line.as_bytes()), "/project".as_ref())
+    }
+
+    #[test]
+    fn outputs_are_known_with_and_without_a_name() {
+        for (line, compiles, links, outputs) in [
+            ("-O2 -c src/a.c b.cc", true, false, &["a.o", "b.o"][..]),
+            ("-MT x.o -MF x.d -include pre.h -c a.c -oout/a.o", true, false, &["out/a.o"]),
+            ("a.o libb.a -lm", false, true, &["a.out"]),
+            ("-xc program.txt -x none b.o --output=app", true, true, &["app"]),
+            ("-Wl,--whole-archive,liba.a -shared -o liba.so", false, true, &["liba.so"]),
+            ("-x c++-header all.hpp -o all.pch", true, false, &["all.pch"]),
+            ("-Xlinker -E -o app -- -odd.c", true, true, &["app"]),
+        ] {
+            let parsed = parse(line).expect(line);
+            assert_eq!((parsed.compiles, parsed.links), (compiles, links), "{line}");
+            assert_eq!(parsed.outputs, outputs.iter().map(PathBuf::from).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn queries_and_probes_are_left_alone() {
+        for line in [
+            "-v",
+            "-E a.c -o a.i",
+            "-print-file-name=libc.a",
+            "-c -emit-llvm a.c",
+            "-o conftest conftest.c",
+            "-c -x c /dev/null -o /dev/null",
+            "-c src.c -o CMakeFiles/CMakeScratch/TryCompile-1/src.o",
+            "a.c -o",
+        ] {
+            assert!(parse(line).is_none(), "{line}");
+        }
+    }
+
+    #[test]
+    fn every_way_to_strip_is_taken_out() {
+        let mut link = parse("a.o -s -Wl,-O1,-s -Wl,--strip-all -Xlinker -s -o -s").unwrap();
+        assert!(link.remove_stripping());
+        assert_eq!(link.arguments, ["a.o", "-Wl,-O1", "-o", "-s"]);
+        assert!(!link.remove_stripping());
+    }
+
+    #[test]
+    fn response_files_nest_and_may_name_themselves() {
+        let folder = updraft_testkit::scratch();
+        let mention =
+            |name: &str| OsString::from(format!("@{}", folder.path().join(name).display()));
+        let words = ["it's \"a\"\\\n.c".into(), mention("inner")];
+        std::fs::write(folder.path().join("outer"), join_words(&words)).unwrap();
+        std::fs::write(folder.path().join("inner"), "\u{feff}-c\r\n'-DA=b c' ").unwrap();
+        std::fs::write(folder.path().join("loop"), join_words(&[mention("loop")])).unwrap();
+        assert_eq!(
+            expand(&[mention("outer")]).0,
+            [&words[0], OsStr::new("-c"), "-DA=b c".as_ref()]
+        );
+        assert_eq!(expand(&[mention("loop")]).0, [mention("loop")]);
+    }
+}

@@ -1,0 +1,201 @@
+//! C and C++ programs, built in place by the user's own command.
+
+mod command_line;
+mod compilers;
+mod ledger;
+mod objects;
+pub(crate) mod wrapper;
+
+use std::collections::BTreeSet;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+use updraft_binary::Binary;
+
+use crate::discovery::{answer, on_path};
+use crate::error::{cannot, fail, shown};
+use crate::wrapper::Plan;
+use crate::{Built, Ending, Error, OLDEST_LLVM, Project, Stage, Tool, WorkFolder, files, linked};
+use compilers::Compilers;
+use ledger::{Ledger, Note, modified};
+
+/// A program or shared library that a shell command builds with `$CC` and `$CXX`.
+pub struct ClangProject {
+    command: OsString,
+    binary: PathBuf,
+    compilers: Compilers,
+    plan: Plan,
+    ledger: Ledger,
+    began: SystemTime,
+    /// The folders in which the build is known to keep objects.
+    roots: BTreeSet<PathBuf>,
+    builds: u32,
+}
+
+impl ClangProject {
+    /// Checks the compilers, and puts back the files of any earlier run that was killed.
+    pub fn open(command: &OsStr, binary: &Path, work: &WorkFolder) -> Result<Self, Error> {
+        let compilers = Compilers::choose()?;
+        compilers.install(&work.path().join("bin"))?;
+        let ledger = Ledger::of(work.path());
+        let began = ledger.begin()?;
+        if binary.exists() {
+            // It is about to be set aside, which must not happen to a file that was named by mistake.
+            Binary::open(binary)?;
+        }
+        let strip =
+            on_path("strip").or_else(|| Some(compilers.clang().companion("llvm-strip")?.path));
+        let plan = Plan {
+            stage: Stage::default(),
+            work: work.path().to_owned(),
+            name: binary.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            linkers: compilers.linkers(),
+            strip,
+        };
+        let binary = std::path::absolute(binary).map_err(cannot("find", binary))?;
+        let (command, roots) = (command.to_owned(), BTreeSet::new());
+        let mut project =
+            Self { command, binary, compilers, plan, ledger, began, roots, builds: 0 };
+        project.add_root(".".as_ref());
+        Ok(project)
+    }
+
+    fn add_root(&mut self, folder: &Path) -> bool {
+        let is_new = |folder: &PathBuf| !self.roots.iter().any(|root| folder.starts_with(root));
+        let folder = folder.canonicalize().ok().filter(is_new);
+        folder.filter(|it| objects::is_searchable(it)).is_some_and(|it| self.roots.insert(it))
+    }
+
+    fn predates_run(&self, path: &Path) -> bool {
+        modified(path).is_ok_and(|time| time < self.began)
+    }
+
+    /// Objects from an earlier build, and those that `ar`, `mv` or libtool made, pass no wrapper.
+    fn claim_objects(&self) -> Result<(), Error> {
+        let mut found = self.roots.iter().flat_map(|root| objects::search(root));
+        found.try_for_each(|path| self.ledger.claim(&path, self.predates_run(&path)))
+    }
+
+    /// Claims the older objects that were linked from outside the known folders.
+    fn claim_strays(&mut self) -> Result<bool, Error> {
+        let mut found = false;
+        for input in self.ledger.noted(Note::LinkInput) {
+            if !self.predates_run(&input) || self.ledger.knows(&input) {
+                continue;
+            }
+            let Some(kind) = objects::kind_of(&input) else { continue };
+            let folder = input.parent().unwrap_or(&input);
+            // An archive with no objects near it came prebuilt.
+            let has_objects = || {
+                let is_object =
+                    |path: &PathBuf| objects::kind_of(path) == Some(objects::Kind::Object);
+                objects::is_searchable(folder) && objects::search(folder).iter().any(is_object)
+            };
+            if kind == objects::Kind::Object || has_objects() {
+                found |= self.add_root(folder);
+            }
+        }
+        Ok(found)
+    }
+
+    /// Why the build would have compiled nothing with our flags.
+    fn explain_no_map(&self) -> String {
+        if let Some(compiler) = self.ledger.noted(Note::UnfitCompiler).first() {
+            format!(
+                "The build ran {}, and only clang {OLDEST_LLVM} or newer can follow a block layout. \
+                 Make it use $CC and $CXX, as in --build 'make CC=\"$CC\" CXX=\"$CXX\"'",
+                shown(compiler)
+            )
+        } else {
+            "The build did not compile it with $CC, $CXX or a compiler from PATH. If it was configured \
+             earlier, with a compiler's full path, let --build configure a new folder, as in \
+             'cmake -B build-updraft && cmake --build build-updraft'"
+                .to_owned()
+        }
+    }
+}
+
+impl Project for ClangProject {
+    fn compiler(&self) -> String {
+        format!("clang {} ({})", self.compilers.clang().major, shown(&self.compilers.clang().path))
+    }
+
+    fn profdata(&self) -> Result<Tool, Error> {
+        // The build may have asked for another clang by name.
+        let used = self.ledger.noted(Note::Clang).iter().find_map(|path| Tool::at(path));
+        let clang = used.as_ref().unwrap_or(self.compilers.clang());
+        let major = clang.major;
+        let runtime = answer(&clang.path, &["--rtlib=compiler-rt", "-print-libgcc-file-name"]);
+        if runtime.is_some_and(|it| !Path::new(&it.replace("rt.builtins", "rt.profile")).exists()) {
+            fail!(
+                "--pgo needs clang's profile runtime. Install compiler-rt (libclang-rt-{major}-dev)"
+            );
+        }
+        clang.companion("llvm-profdata").ok_or_else(|| {
+            Error::new(format!(
+                "--pgo needs llvm-profdata {major}. Install LLVM's tools (llvm-{major})"
+            ))
+        })
+    }
+
+    fn prepare(&mut self, stage: &Stage, log: File) -> Result<Command, Error> {
+        let binary = self.binary.canonicalize().unwrap_or_else(|_| self.binary.clone());
+        self.add_root(binary.parent().unwrap_or(&binary));
+        self.claim_objects()?;
+        // Under LTO, code is generated by the link, so a new layout needs no new bitcode.
+        let previous = std::mem::replace(&mut self.plan.stage, stage.clone());
+        self.ledger.invalidate(previous.is_mapped() && previous.pgo == stage.pgo)?;
+        self.ledger.claim_output(&binary, false)?;
+        self.builds += 1;
+
+        let mut build = Command::new("sh");
+        build.arg("-c").arg(&self.command);
+        build.stdout(log.try_clone().map_err(cannot("write", &self.plan.work))?).stderr(log);
+        self.plan.apply_to(&mut build)?;
+        self.compilers.offer_to(&mut build, &self.plan.work.join("bin"));
+        // A cache in front of a wrapper cannot see the flags that it adds.
+        build.env("CCACHE_DISABLE", "1");
+        build.env("SCCACHE_C_CUSTOM_CACHE_BUSTER", files::digest((self.began, self.builds)));
+        Ok(build)
+    }
+
+    fn collect(&mut self, stage: &Stage) -> Result<Option<Built>, Error> {
+        let Ok(path) = self.binary.canonicalize() else {
+            fail!(
+                "the build succeeded, but did not make {}. Give --binary the path of the program or \
+                 shared library that it links",
+                shown(&self.binary)
+            );
+        };
+        if self.claim_strays()? {
+            return Ok(None);
+        }
+        let unstripped = linked::unstripped(&self.plan.links(), &path);
+        let binary = Binary::open(&unstripped)?;
+        // The ledger saves a file only at its first claim, and this one is the run's own.
+        self.ledger.claim(&path, false)?;
+        let has_map = binary.require_block_map().is_ok();
+        if !has_map && stage.is_mapped() && unstripped != path && binary.symbols().is_empty() {
+            fail!("the build strips {} of its symbols. Take that step out", shown(&path));
+        }
+        if self.ledger.noted(Note::Clang).is_empty() || stage.is_mapped() && !has_map {
+            fail!("{} cannot be optimized. {}", shown(&self.binary), self.explain_no_map());
+        }
+        let warning = linked::notably_unmapped(&binary).filter(|_| has_map).map(|percent| {
+            format!(
+                "{percent}% of the code keeps its layout, as this build did not compile it with clang: \
+                 prebuilt libraries, assembly, or objects that only a clean build would redo"
+            )
+        });
+        Ok(Some(Built { path, unstripped, warning }))
+    }
+
+    fn finish(&mut self, ending: Ending) -> Result<(), Error> {
+        let claimed = if self.builds > 0 { self.claim_objects() } else { Ok(()) };
+        self.ledger.close(ending).and(claimed)?;
+        files::remove_folder(&self.plan.links())
+    }
+}

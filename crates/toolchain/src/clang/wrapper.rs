@@ -1,0 +1,98 @@
+//! Stands in for a C or C++ compiler.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+
+use super::command_line::{Invocation, join_words};
+use super::ledger::{Ledger, Note};
+use crate::error::cannot;
+use crate::stage::UNIQUE_NAMES;
+use crate::wrapper::{Plan, run_compiler};
+use crate::{Error, files, linked};
+
+/// Where lld is stricter than the GNU linker that the project may be used to. These come first,
+/// so that the project's own options win.
+const LENIENT_LLD: &str = "-Wl,--undefined-version,-z,nostart-stop-gc";
+/// The key of ThinLTO's cache leaves out the layout.
+const NO_LTO_CACHE: &str = "-Wl,--thinlto-cache-dir=";
+
+pub(crate) fn run(
+    plan: &Plan,
+    compiler: &Path,
+    is_fit: bool,
+    given: &[OsString],
+) -> Result<ExitStatus, Error> {
+    let folder = std::env::current_dir().map_err(cannot("read", ".".as_ref()))?;
+    let Some(mut invocation) = Invocation::parse(given, &folder) else {
+        return run_compiler(Command::new(compiler).args(given));
+    };
+    let ledger = Ledger::of(&plan.work);
+    ledger.note(if is_fit { Note::Clang } else { Note::UnfitCompiler }, compiler)?;
+    for input in invocation.inputs.iter().filter(|_| invocation.links) {
+        ledger.note(Note::LinkInput, &folder.join(input))?;
+    }
+    for output in &invocation.outputs {
+        ledger.claim_output(&folder.join(output), invocation.inputs.contains(output))?;
+    }
+    if !is_fit || plan.stage == Default::default() {
+        return run_compiler(Command::new(compiler).args(given));
+    }
+
+    let links_mapped = invocation.links && plan.stage.is_mapped();
+    let makes_program = links_mapped && !invocation.is_partial;
+    let strips = makes_program && invocation.remove_stripping();
+    let mut flags = Vec::new();
+    if invocation.compiles {
+        flags.extend(plan.stage.compile_flags());
+    }
+    if invocation.links && (links_mapped || !invocation.is_partial) {
+        flags.extend(plan.stage.link_flags());
+    }
+    if links_mapped {
+        flags.extend(plan.linker_of(compiler).map(|lld| format!("--ld-path={}", lld.display())));
+        flags.push(NO_LTO_CACHE.into());
+        invocation.arguments.insert(0, LENIENT_LLD.into());
+    }
+    if invocation.is_partial {
+        flags.retain(|flag| flag != "-Wl,--build-id");
+    }
+    let status = compile(plan, compiler, &invocation, flags)?;
+    if status.success() && makes_program {
+        linked::finish(plan, &invocation.outputs[0], strips)?;
+    }
+    Ok(status)
+}
+
+fn compile(
+    plan: &Plan,
+    compiler: &Path,
+    invocation: &Invocation,
+    mut flags: Vec<String>,
+) -> Result<ExitStatus, Error> {
+    let response_file = plan.links().join(format!("{}.rsp", std::process::id()));
+    let command = |flags: &[String]| {
+        let mut arguments = invocation.arguments.clone();
+        let end = arguments.iter().position(|word| word == "--").unwrap_or(arguments.len());
+        // An assembly file uses few of the flags, which -Werror would make fatal.
+        let quiet = ["--start-no-unused-arguments"].into_iter().chain(flags.iter().map(|it| &**it));
+        arguments.splice(end..end, quiet.chain(["--end-no-unused-arguments"]).map(OsString::from));
+        if invocation.has_response_file {
+            files::write(&response_file, &join_words(&arguments))?;
+            arguments = vec![format!("@{}", response_file.display()).into()];
+        }
+        let mut command = Command::new(compiler);
+        command.args(arguments).stdin(Stdio::inherit()).stdout(Stdio::inherit());
+        Ok::<_, Error>(command)
+    };
+    let first = command(&flags)?.output().map_err(cannot("run", compiler))?;
+    // An alias names its static function in a string, which a unique suffix makes wrong.
+    let has_lost_alias = String::from_utf8_lossy(&first.stderr).contains("must point to a defined");
+    if !first.status.success() && has_lost_alias {
+        flags.retain(|flag| flag != UNIQUE_NAMES);
+        return run_compiler(&mut command(&flags)?);
+    }
+    let _ = std::io::stderr().write_all(&first.stderr);
+    Ok(first.status)
+}

@@ -1,0 +1,54 @@
+use std::fmt::Display;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use updraft_io::{FileError, printable};
+
+/// Why a build cannot go on. The message names the cause and the next step.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Failure);
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    File(FileError),
+    #[error(transparent)]
+    Binary(updraft_binary::Error),
+    #[error("{0}")]
+    Explained(String),
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(Failure::Explained(message.into()))
+    }
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Self {
+        Self(Failure::File(error))
+    }
+}
+
+impl From<updraft_binary::Error> for Error {
+    fn from(error: updraft_binary::Error) -> Self {
+        Self(Failure::Binary(error))
+    }
+}
+
+/// For `map_err`: names the file that an operation failed on.
+pub(crate) fn cannot(action: &'static str, path: &Path) -> impl FnOnce(std::io::Error) -> Error {
+    move |cause| FileError::new(action, path, cause).into()
+}
+
+pub(crate) fn shown(path: &Path) -> impl Display {
+    printable(path.as_os_str().as_bytes())
+}
+
+macro_rules! fail {
+    ($($message:tt)*) => {
+        return Err($crate::Error::new(format!($($message)*)))
+    };
+}
+pub(crate) use fail;

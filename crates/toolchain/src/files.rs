@@ -1,0 +1,117 @@
+//! The work folder, and small file operations whose errors name the file.
+
+use std::fs::{self, File, Permissions, TryLockError};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, ErrorKind, Read};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use updraft_io::StagedFile;
+
+use crate::Error;
+use crate::error::{cannot, fail, shown};
+
+/// Tells a folder of ours from one of the user's, in which nothing may be deleted.
+pub(crate) const WORK_MARK: &str = "updraft.lock";
+
+/// Where one run at a time keeps its logs, recordings and wrappers.
+#[derive(Debug)]
+pub struct WorkFolder {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl WorkFolder {
+    /// Creates or reuses the folder, and holds it until dropped.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        fs::create_dir_all(path).map_err(cannot("create", path))?;
+        let path = path.canonicalize().map_err(cannot("read", path))?;
+        let mark = path.join(WORK_MARK);
+        let is_empty = fs::read_dir(&path).map_err(cannot("read", &path))?.next().is_none();
+        if !is_empty && !mark.exists() {
+            fail!("{} holds other files. Give --work-dir a new or empty folder", shown(&path));
+        }
+        if path.to_str().is_none_or(|text| text.contains([':', '\n'])) {
+            fail!(
+                "compilers cannot be pointed at {}. Give --work-dir a UTF-8 path with no colon",
+                shown(&path)
+            );
+        }
+        let lock = File::create(&mark).map_err(cannot("write", &mark))?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            fail!("another updraft is working in {}. Wait for it to end", shown(&path));
+        }
+        write(&path.join(".gitignore"), b"*\n")?;
+        Ok(Self { path, _lock: lock })
+    }
+
+    /// Its absolute path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// An empty folder inside it.
+    pub fn fresh(&self, name: &str) -> Result<PathBuf, Error> {
+        let folder = self.path.join(name);
+        empty_folder(&folder)?;
+        Ok(folder)
+    }
+}
+
+/// Replaces `to` in one step with the content and mode of `from`.
+pub fn copy_file(from: &Path, to: &Path) -> Result<(), Error> {
+    let mut source = File::open(from).map_err(cannot("read", from))?;
+    let mode = source.metadata().map_err(cannot("read", from))?.permissions();
+    let staged = StagedFile::create(to)?;
+    io::copy(&mut source, &mut staged.file()).map_err(cannot("write", to))?;
+    if staged.file().metadata().is_ok_and(|metadata| metadata.is_file()) {
+        staged.file().set_permissions(mode).map_err(cannot("write", to))?;
+    }
+    Ok(staged.commit()?)
+}
+
+/// Gives `to` the content of `from`, by a hard link where the file system allows one.
+pub fn link_or_copy(from: &Path, to: &Path) -> Result<(), Error> {
+    remove(to)?;
+    fs::hard_link(from, to).or_else(|_| fs::copy(from, to).map(drop)).map_err(cannot("write", to))
+}
+
+pub(crate) fn empty_folder(path: &Path) -> Result<(), Error> {
+    remove_folder(path)?;
+    fs::create_dir_all(path).map_err(cannot("create", path))
+}
+
+pub(crate) fn remove_folder(path: &Path) -> Result<(), Error> {
+    unless_absent(fs::remove_dir_all(path)).map_err(cannot("remove", path))
+}
+
+pub(crate) fn remove(path: &Path) -> Result<(), Error> {
+    unless_absent(fs::remove_file(path)).map_err(cannot("remove", path))
+}
+
+fn unless_absent(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+/// For scratch files, which need no sync.
+pub(crate) fn write(path: &Path, content: &[u8]) -> Result<(), Error> {
+    fs::write(path, content).map_err(cannot("write", path))
+}
+
+pub(crate) fn write_script(path: &Path, content: &[u8]) -> Result<(), Error> {
+    remove(path)?;
+    write(path, content)?;
+    fs::set_permissions(path, Permissions::from_mode(0o755)).map_err(cannot("write", path))
+}
+
+pub(crate) fn starts_with(path: &Path, magic: &[u8; 4]) -> bool {
+    let mut start = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *magic
+}
+
+/// A file name for `key`. It may change between releases.
+pub(crate) fn digest(key: impl Hash) -> String {
+    let mut hasher = DefaultHasher::new();
+    key.hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}

@@ -1,0 +1,128 @@
+//! Notices the functions that have changed since a layout was made.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use updraft_binary::{Binary, BlockMap, Function};
+use updraft_propeller::FunctionProfile;
+
+use super::{Functions, Layout};
+
+/// How a build differs from the one that a layout was made for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Drift {
+    /// The functions that the layout had.
+    pub functions: usize,
+    /// Those whose blocks are no longer the same. They now keep the compiler's block order.
+    pub changed: usize,
+    /// Those that the build does not have.
+    pub gone: usize,
+    /// Local functions that were found again under another suffix, as after a move of the sources.
+    pub renamed: usize,
+}
+
+impl Drift {
+    /// Whether the build followed directives that have now been corrected.
+    pub fn needs_rebuild(&self) -> bool {
+        self.changed + self.renamed > 0
+    }
+}
+
+/// A hash of what a layout cannot alter: the blocks' IDs, their ways in and out, and their calls.
+/// Sizes depend on the order, as jumps come and go. The value is stored, so it must never change.
+pub(super) fn shape(map: &BlockMap, function: &Function) -> u64 {
+    let blocks = function.block_ids().map(|id| {
+        let flags = map[id].flags;
+        let bits = [flags.returns(), flags.tail_calls(), flags.is_landing_pad()];
+        let kind = bits.iter().fold(0, |all, &bit| all << 1 | u32::from(bit));
+        [map[id].number, kind, map.call_offsets(id).map_or(0, |calls| calls.len() as u32)]
+    });
+    // Clones repeat their original.
+    let bytes = BTreeSet::from_iter(blocks).into_iter().flatten().flat_map(u32::to_le_bytes);
+    bytes.fold(0xcbf2_9ce4_8422_2325, |fnv, byte| {
+        (fnv ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+/// A name less the suffixes that hash a source path or a module.
+fn stem(name: &[u8]) -> &[u8] {
+    let is_suffix = |rest: &[u8]| {
+        let digits = rest.strip_prefix(b".__uniq.").or_else(|| rest.strip_prefix(b".llvm."));
+        digits.is_some_and(|digits| digits.first().is_some_and(u8::is_ascii_digit))
+    };
+    &name[..(0..name.len()).find(|&at| is_suffix(&name[at..])).unwrap_or(name.len())]
+}
+
+/// The symbols that the compiler gives the parts of a function.
+fn part_suffixes(profile: &FunctionProfile) -> impl Iterator<Item = String> {
+    let numbered = (0..profile.clusters.len()).map(|part| format!(".__part.{part}"));
+    ["", ".cold", ".eh"].map(String::from).into_iter().chain(numbered)
+}
+
+impl Layout {
+    /// Compares the layout with a mapped build, and corrects or drops what no longer fits.
+    pub fn adapt_to(&mut self, binary: &Binary) -> Drift {
+        let (map, functions) = (binary.block_map(), Functions::of(binary));
+        let listed: HashSet<_> = self.cc.functions.iter().flat_map(|it| it.names.clone()).collect();
+        let mut unlisted = HashMap::<_, Vec<_>>::new();
+        for (&name, &function) in functions.0.iter().filter(|(name, _)| !listed.contains(**name)) {
+            unlisted.entry(stem(name)).or_default().push((name, function));
+        }
+        let mut drift = Drift { functions: self.cc.functions.len(), ..Drift::default() };
+        let mut new_symbols = HashMap::new();
+        self.cc.functions.retain_mut(|profile| {
+            let Some(first) = profile.names.first().cloned() else { return false };
+            let expected = self.shapes.get(&first).copied();
+            let fits = |function: &Function| match expected {
+                Some(expected) => shape(map, function) == expected,
+                None => {
+                    let ids: HashSet<_> =
+                        map.blocks_of(function).iter().map(|it| it.number).collect();
+                    profile.clusters.iter().flatten().all(|block| ids.contains(&block.id))
+                }
+            };
+            if let Some(function) = functions.find(&profile.names) {
+                let is_same = fits(function);
+                drift.changed += usize::from(!is_same);
+                return is_same;
+            }
+            let namesakes = unlisted.get_mut(stem(&first));
+            let only_fit = namesakes.and_then(|namesakes| {
+                let mut fitting = (0..namesakes.len()).filter(|&at| fits(namesakes[at].1));
+                let at = fitting.next().filter(|_| fitting.next().is_none())?;
+                Some(namesakes.swap_remove(at).0)
+            });
+            let Some(name) = only_fit else {
+                drift.gone += 1;
+                return false;
+            };
+            drift.renamed += 1;
+            for suffix in part_suffixes(profile) {
+                let with_suffix =
+                    |name: &[u8]| Box::<[u8]>::from([name, suffix.as_bytes()].concat());
+                new_symbols.insert(with_suffix(&first), with_suffix(name));
+            }
+            profile.names = vec![name.into()];
+            self.shapes.extend(expected.map(|shape| (name.into(), shape)));
+            true
+        });
+        for symbol in &mut self.ld.symbols {
+            if let Some(new) = new_symbols.remove(symbol) {
+                *symbol = new;
+            }
+        }
+        drift
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::stem;
+
+    #[test]
+    fn only_hashes_count_as_suffixes() {
+        assert_eq!(stem(b"_ZL4stepi.__uniq.123.llvm.45"), b"_ZL4stepi");
+        assert_eq!(stem(b"step.llvm.45"), b"step");
+        assert_eq!(stem(b"a.llvm.b.cold"), b"a.llvm.b.cold");
+    }
+}

@@ -1,0 +1,122 @@
+//! A layout with what is needed to reuse it, and its files.
+
+mod drift;
+mod verify;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::Path;
+
+use updraft_binary::{Binary, Function};
+use updraft_io::{read_file, read_text, replace_file};
+use updraft_propeller::{CcProfile, CcVersion, LdProfile, Profiles};
+
+use crate::error::{cannot, fail, shown};
+use crate::{Error, LayoutFiles};
+pub use drift::Drift;
+pub use verify::{Tally, Verification};
+
+const CC: &str = "cc.txt";
+const LD: &str = "ld.txt";
+const OPTIONS: &str = "llvm-options.txt";
+const SHAPES: &str = "shapes.txt";
+const SHAPES_HEADER: &str = "updraft shapes 1";
+const LIMIT: u64 = 1 << 30;
+
+/// Where each block and function should go, and what the functions looked like when that was decided.
+#[derive(Debug, Clone)]
+pub struct Layout {
+    cc: CcProfile,
+    ld: LdProfile,
+    llvm_options: Vec<String>,
+    /// By each function's first name.
+    shapes: BTreeMap<Box<[u8]>, u64>,
+}
+
+/// A binary's mapped functions under each of their names.
+struct Functions<'a>(HashMap<&'a [u8], &'a Function>);
+
+impl<'a> Functions<'a> {
+    fn of(binary: &'a Binary) -> Self {
+        let functions = binary.block_map().functions().iter();
+        Self(functions.flat_map(|it| binary.names(it).map(move |name| (name, it))).collect())
+    }
+
+    fn find(&self, names: &[Box<[u8]>]) -> Option<&'a Function> {
+        names.iter().find_map(|name| self.0.get(&**name).copied())
+    }
+}
+
+impl Layout {
+    /// The layout that was generated for `binary`.
+    pub fn new(profiles: Profiles, binary: &Binary) -> Self {
+        let functions = Functions::of(binary);
+        let shapes = profiles.cc.functions.iter().filter_map(|profile| {
+            let function = functions.find(&profile.names)?;
+            Some((profile.names[0].clone(), drift::shape(binary.block_map(), function)))
+        });
+        Self {
+            shapes: shapes.collect(),
+            llvm_options: profiles.llvm_options.iter().map(|it| it.to_string()).collect(),
+            cc: profiles.cc,
+            ld: profiles.ld,
+        }
+    }
+
+    /// Reads what [`save`](Self::save) wrote. Only `cc.txt` and `ld.txt` are required.
+    pub fn load(folder: &Path) -> Result<Self, Error> {
+        let damaged = |name: &str, cause: &dyn std::fmt::Display| {
+            Error::new(format!("{}: {cause}", shown(&folder.join(name))))
+        };
+        let optional = |name: &str| {
+            let path = folder.join(name);
+            if path.exists() { read_text(&path, LIMIT) } else { Ok(String::new()) }
+        };
+        let (cc, _) = CcProfile::parse(&read_file(&folder.join(CC), LIMIT)?)
+            .map_err(|it| damaged(CC, &it))?;
+        let ld = LdProfile::parse(&read_file(&folder.join(LD), LIMIT)?)
+            .map_err(|it| damaged(LD, &it))?;
+        if cc.functions.is_empty() {
+            fail!("{} lists no function. Save the layout again", shown(&folder.join(CC)));
+        }
+        let shapes = parse_shapes(&optional(SHAPES)?).ok_or_else(|| {
+            damaged(SHAPES, &"it is damaged, or from a newer updraft. Save the layout again")
+        })?;
+        let llvm_options = optional(OPTIONS)?.split_whitespace().map(str::to_owned).collect();
+        Ok(Self { cc, ld, llvm_options, shapes })
+    }
+
+    /// Writes the layout's files into `folder`.
+    pub fn save(&self, folder: &Path) -> Result<LayoutFiles, Error> {
+        fs::create_dir_all(folder).map_err(cannot("create", folder))?;
+        let mut shapes = format!("{SHAPES_HEADER}\n").into_bytes();
+        for (name, shape) in &self.shapes {
+            shapes.extend([format!("{shape:016x} ").as_bytes(), name, b"\n"].concat());
+        }
+        let options: String = self.llvm_options.iter().map(|it| format!("{it}\n")).collect();
+        replace_file(&folder.join(SHAPES), &shapes)?;
+        replace_file(&folder.join(OPTIONS), options.as_bytes())?;
+        replace_file(&folder.join(CC), &self.cc.to_text(CcVersion::V1))?;
+        replace_file(&folder.join(LD), &self.ld.to_text())?;
+        self.files_in(folder)
+    }
+
+    /// The files of this layout, which is saved in `folder`.
+    pub fn files_in(&self, folder: &Path) -> Result<LayoutFiles, Error> {
+        let folder = folder.canonicalize().map_err(cannot("read", folder))?;
+        let llvm_options = self.llvm_options.clone();
+        Ok(LayoutFiles { cc: folder.join(CC), ld: folder.join(LD), llvm_options })
+    }
+}
+
+fn parse_shapes(text: &str) -> Option<BTreeMap<Box<[u8]>, u64>> {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    if lines.next().is_some_and(|header| header != SHAPES_HEADER) {
+        return None;
+    }
+    let parse = |line: &str| {
+        let (shape, name) = line.split_once(' ')?;
+        Some((name.as_bytes().into(), u64::from_str_radix(shape, 16).ok()?))
+    };
+    lines.map(parse).collect()
+}

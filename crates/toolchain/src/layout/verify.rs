@@ -1,0 +1,144 @@
+//! Reads a finished binary, to see whether the compiler and the linker did as they were asked.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use updraft_binary::{Binary, BlockMap, Function};
+use updraft_propeller::FunctionProfile;
+
+use super::{Functions, Layout};
+use crate::Error;
+use crate::error::fail;
+
+/// How many things are where they were asked to be.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Those that are.
+    pub placed: usize,
+    /// All of them.
+    pub asked: usize,
+}
+
+impl Tally {
+    fn add(&mut self, placed: usize, asked: usize) {
+        self.placed += placed;
+        self.asked += asked;
+    }
+}
+
+/// What a binary shows of a layout.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Verification {
+    /// Functions with every block in place.
+    pub functions: Tally,
+    /// Blocks that follow the block that they should.
+    pub blocks: Tally,
+    /// Functions and their parts that are in the linker's order.
+    pub symbols: Tally,
+    /// Leaves out the functions of one block, which are in place whatever the compiler did.
+    telling_functions: Tally,
+}
+
+impl Verification {
+    /// An error if the compiler or the linker ignored its profile.
+    pub fn require_applied(&self) -> Result<(), Error> {
+        let Tally { placed, asked } = self.telling_functions;
+        if placed * 2 < asked {
+            fail!(
+                "the layout was ignored: only {placed} of {asked} hot functions have their blocks in the \
+                 order asked for. The build reused older objects or overrode -fbasic-block-sections. \
+                 Let the build command clean first, and turn off compiler caches"
+            );
+        }
+        let Tally { placed, asked } = self.symbols;
+        if asked > 1 && placed * 2 <= asked {
+            fail!(
+                "the function order was ignored: only {placed} of {asked} symbols are in the order asked \
+                 for. Let the build link through the compiler, with no linker script that sorts .text"
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Layout {
+    /// Compares the layout with a binary that was built from it.
+    pub fn verify(&self, binary: &Binary) -> Verification {
+        let (map, functions) = (binary.block_map(), Functions::of(binary));
+        let mut result =
+            Verification { symbols: self.ordered_symbols(binary), ..Default::default() };
+        for profile in &self.cc.functions {
+            let function = functions.find(&profile.names);
+            let asked = profile.clusters.iter().map(Vec::len).sum();
+            let placed = function.map_or(0, |function| placed_blocks(map, function, profile));
+            result.blocks.add(placed, asked);
+            result.functions.add(usize::from(placed == asked), 1);
+            if function.is_none_or(|function| function.block_ids().len() > 1) {
+                result.telling_functions.add(usize::from(placed == asked), 1);
+            }
+        }
+        result
+    }
+
+    /// The linker keeps an order only within an output section.
+    fn ordered_symbols(&self, binary: &Binary) -> Tally {
+        let mut addresses = HashMap::new();
+        for symbol in binary.symbols() {
+            addresses.entry(&*symbol.name).or_insert(symbol.address);
+        }
+        let (mut sections, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
+        let listed = self.ld.symbols.iter().filter_map(|name| addresses.get(&**name));
+        for &address in listed.filter(|&&address| seen.insert(address)) {
+            let section = binary.section_at(address).map(|section| section.addresses.start);
+            sections.entry(section).or_default().push(address);
+        }
+        Tally { placed: sections.values().map(|it| longest_rise(it)).sum(), asked: seen.len() }
+    }
+}
+
+/// The compiler gathers landing pads into one section if they would be in several, so they are
+/// in place wherever they are, and do not separate their neighbours.
+fn placed_blocks(map: &BlockMap, function: &Function, profile: &FunctionProfile) -> usize {
+    let pads = map.blocks_of(function).iter().filter(|block| block.flags.is_landing_pad());
+    let pads: HashSet<_> = pads.map(|block| block.number).collect();
+    // Each block with the one before it, and whether it ends its section.
+    let links = |ids: Vec<u32>| -> Vec<_> {
+        let ids: Vec<_> = ids.into_iter().filter(|id| !pads.contains(id)).collect();
+        let link = |at: usize| (at.checked_sub(1).map(|it| ids[it]), ids[at], at + 1 == ids.len());
+        (0..ids.len()).map(link).collect()
+    };
+    let ranges = map.ranges_of(function).iter();
+    let actual: HashSet<_> = ranges
+        .flat_map(|range| links(range.block_ids().map(|id| map[id].number).collect()))
+        .collect();
+    let clusters = profile.clusters.iter();
+    let asked = clusters.flat_map(|cluster| links(cluster.iter().map(|block| block.id).collect()));
+    let asked_pads = profile.clusters.iter().flatten().filter(|block| pads.contains(&block.id));
+    asked.filter(|link| actual.contains(link)).count() + asked_pads.count()
+}
+
+/// The length of the longest increasing subsequence, so that one stray item counts once.
+fn longest_rise<T: Ord + Copy>(items: &[T]) -> usize {
+    let mut lowest_ends = Vec::new();
+    for &item in items {
+        let length = lowest_ends.partition_point(|&end| end < item);
+        match lowest_ends.get_mut(length) {
+            Some(end) => *end = item,
+            None => lowest_ends.push(item),
+        }
+    }
+    lowest_ends.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::longest_rise;
+
+    #[test]
+    fn a_stray_symbol_does_not_condemn_those_after_it() {
+        assert_eq!(longest_rise(&[9, 1, 2, 3]), 3);
+        assert_eq!(longest_rise(&[4, 3, 2, 1]), 1);
+        assert_eq!(longest_rise::<u8>(&[]), 0);
+    }
+}

@@ -1,0 +1,115 @@
+//! What happens to a file between the linker and the rest of its build.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use object::read::elf::{ElfFile, FileHeader, SectionHeader, Sym};
+use object::{Endianness, ReadCache, elf};
+use updraft_binary::{Binary, BuildId};
+
+use crate::error::{cannot, fail, shown};
+use crate::wrapper::{Plan, run_compiler};
+use crate::{Error, files};
+
+/// Keeps the file with its symbols, and then does the stripping that was taken out of the link.
+pub(crate) fn finish(plan: &Plan, output: &Path, strip: bool) -> Result<(), Error> {
+    if let Some(id) = BuildId::of_file(output) {
+        if plan.stage.layout().is_some() {
+            give_parts_a_type(output)?;
+        }
+        let kept = plan.links().join(id.to_string());
+        // GNU strip rewrites a file in place, so a link is no protection. A copy of each file
+        // would double the size of the build.
+        if strip || may_become(output, &plan.name) {
+            copy_over(output, &kept)?;
+        } else {
+            let _ = fs::hard_link(output, &kept);
+        }
+    }
+    if strip {
+        let Some(tool) = &plan.strip else {
+            fail!("the build strips its output. Install binutils")
+        };
+        if !run_compiler(Command::new(tool).arg("--strip-all").arg(output))?.success() {
+            fail!("{} failed on {}. Build without stripping", shown(tool), shown(output));
+        }
+    }
+    Ok(())
+}
+
+/// Parallel links can have one build id.
+fn copy_over(from: &Path, to: &Path) -> Result<(), Error> {
+    let own = to.with_extension(std::process::id().to_string());
+    fs::copy(from, &own).and_then(|_| fs::rename(&own, to)).map_err(cannot("write", to))?;
+    files::remove(&own)
+}
+
+fn may_become(output: &Path, name: &str) -> bool {
+    let stem = |name: &str| name.split('.').next().unwrap_or_default().replace('-', "_");
+    let own = stem(&output.file_name().unwrap_or_default().to_string_lossy());
+    own.contains(&stem(name)) || stem(name).contains(&own)
+}
+
+/// The file at `path` as it was before any stripping.
+pub(crate) fn unstripped(links: &Path, path: &Path) -> PathBuf {
+    let kept = BuildId::of_file(path).map(|id| links.join(id.to_string()));
+    kept.filter(|kept| kept.exists()).unwrap_or_else(|| path.to_owned())
+}
+
+/// The percentage of function bytes that have no block map, where that is enough to matter.
+pub(crate) fn notably_unmapped(binary: &Binary) -> Option<u64> {
+    let (mut all, mut unmapped, mut previous) = (0_u64, 0_u64, None);
+    for symbol in binary.symbols().iter().filter(|symbol| symbol.is_function && symbol.size > 0) {
+        if previous.replace(symbol.address) != Some(symbol.address) {
+            all = all.saturating_add(symbol.size);
+            if binary.block_map().source_block(symbol.address).is_none() {
+                unmapped = unmapped.saturating_add(symbol.size);
+            }
+        }
+    }
+    // Start-up code is most of a tiny program.
+    (unmapped > 16 << 10 && unmapped > all / 5).then(|| unmapped / (all / 100))
+}
+
+/// LLVM leaves the symbols of split-off parts without a type, and backtraces then skip them.
+fn give_parts_a_type(path: &Path) -> Result<(), Error> {
+    let binary = Binary::open(path)?;
+    let map = binary.block_map();
+    let parts = map.functions().iter().flat_map(|function| map.ranges_of(function).iter().skip(1));
+    let starts: HashSet<_> = parts.map(|range| range.address.0).collect();
+    let file = File::options().read(true).write(true).open(path).map_err(cannot("write", path))?;
+    let places = untyped_symbols::<elf::FileHeader64<_>>(&file, &starts, 4)
+        .or_else(|| untyped_symbols::<elf::FileHeader32<_>>(&file, &starts, 12));
+    const LOCAL_FUNCTION: u8 = 2;
+    for place in places.unwrap_or_default() {
+        file.write_all_at(&[LOCAL_FUNCTION], place).map_err(cannot("write", path))?;
+    }
+    Ok(())
+}
+
+/// The file offsets of their `st_info` bytes.
+fn untyped_symbols<Elf: FileHeader<Endian = Endianness>>(
+    file: &File,
+    addresses: &HashSet<u64>,
+    info_offset: u64,
+) -> Option<Vec<u64>> {
+    let cache = ReadCache::new(file);
+    let parsed = ElfFile::<Elf, _>::parse(&cache).ok()?;
+    let (endian, table) = (parsed.endian(), parsed.elf_symbol_table());
+    let start: u64 =
+        parsed.elf_section_table().section(table.section()).ok()?.sh_offset(endian).into();
+    let parts = (0_u64..).zip(table.iter()).filter(|(_, symbol)| {
+        symbol.st_type() == elf::STT_NOTYPE
+            && symbol.st_bind() == elf::STB_LOCAL
+            && symbol.st_size(endian).into() > 0
+            && addresses.contains(&symbol.st_value(endian).into())
+    });
+    Some(
+        parts
+            .map(|(index, _)| start + index * size_of::<Elf::Sym>() as u64 + info_offset)
+            .collect(),
+    )
+}

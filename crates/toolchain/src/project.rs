@@ -1,0 +1,48 @@
+use std::fs::File;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::{Error, Stage, Tool};
+
+/// A program with its build system.
+pub trait Project {
+    /// The compiler and its version, for the user to read.
+    fn compiler(&self) -> String;
+
+    /// The `llvm-profdata` for this compiler, or an error that says what PGO needs installed.
+    fn profdata(&self) -> Result<Tool, Error>;
+
+    /// Discards what does not fit `stage`, and gives the build command, which writes to `log`.
+    fn prepare(&mut self, stage: &Stage, log: File) -> Result<Command, Error>;
+
+    /// After the command has succeeded: finds the program. `None` means that stale files came to
+    /// light, so the stage must be prepared and run once more.
+    fn collect(&mut self, stage: &Stage) -> Result<Option<Built>, Error>;
+
+    /// Tidies the user's folders.
+    fn finish(&mut self, ending: Ending) -> Result<(), Error>;
+}
+
+/// The result of one stage. It lasts until the next is prepared.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Built {
+    /// The program or library where the build put it.
+    pub path: PathBuf,
+    /// The same code with its symbols and block map, even if the build strips them.
+    pub unstripped: PathBuf,
+    /// What the user should know about this build.
+    pub warning: Option<String>,
+}
+
+/// What becomes of the files that the builds made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The user's files return, and the compilers' outputs go.
+    Failed,
+    /// The same, but new programs and libraries stay, as the result may need them to run.
+    Succeeded,
+    /// The last build stays as it is.
+    KeepBuild,
+}

@@ -1,0 +1,183 @@
+//! The two command lines.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::value_parser;
+use updraft_toolchain::CargoRequest;
+
+use super::statistics::FEWEST_PAIRS;
+
+const SAVED: &str = "Saved profiles";
+const CARGO: &str = "Passed to cargo";
+
+/// Build, record, lay out, rebuild and verify a C or C++ program
+#[derive(clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("data").args(["train", "recording", "layout", "print_flags"]).required(true).multiple(true),
+    after_help = "\
+Examples:
+  updraft optimize --build make --binary app --train '{} input.txt'
+  updraft optimize --build 'cmake -B opt -DCMAKE_BUILD_TYPE=Release && cmake --build opt' \\
+      --binary opt/app --train '{} input.txt' --bench '{} other.txt' --pgo"
+)]
+pub(in crate::commands) struct ClangArgs {
+    /// The shell command that builds the program, with $CC and $CXX or compilers from PATH
+    #[arg(long, value_name = "CMD", required_unless_present = "print_flags")]
+    pub(super) build: Option<OsString>,
+    /// The program or shared library that it makes
+    #[arg(long, value_name = "PATH", required_unless_present = "print_flags")]
+    pub(super) binary: Option<PathBuf>,
+    /// Leave the optimized build in place, as for `make install`, instead of restoring the earlier one
+    #[arg(long, display_order = 10)]
+    pub(super) keep_build: bool,
+    #[command(flatten)]
+    pub(super) shared: SharedArgs,
+}
+
+/// Build, record, lay out, rebuild and verify a Rust program
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  cargo updraft -- input.txt
+  cargo updraft --bin server --train './load-test {}' --bench './measure {}' --pgo")]
+pub(in crate::commands) struct CargoArgs {
+    #[command(flatten)]
+    pub(super) shared: SharedArgs,
+    /// The program to optimize
+    #[arg(long, value_name = "NAME", help_heading = CARGO)]
+    bin: Option<String>,
+    /// An example to optimize instead
+    #[arg(long, value_name = "NAME", conflicts_with = "bin", help_heading = CARGO)]
+    example: Option<String>,
+    /// The package that has it
+    #[arg(short, long, value_name = "NAME", help_heading = CARGO)]
+    package: Option<String>,
+    /// The build profile
+    #[arg(long, value_name = "NAME", default_value = "release", help_heading = CARGO)]
+    profile: OsString,
+    #[arg(short, long, hide = true, conflicts_with = "profile")]
+    release: bool,
+    /// Features to turn on
+    #[arg(short = 'F', long, help_heading = CARGO)]
+    features: Vec<OsString>,
+    /// Turn on every feature
+    #[arg(long, help_heading = CARGO)]
+    all_features: bool,
+    /// Leave the default features off
+    #[arg(long, help_heading = CARGO)]
+    no_default_features: bool,
+    /// The target to build for
+    #[arg(long, value_name = "TRIPLE", help_heading = CARGO)]
+    target: Option<OsString>,
+    /// The number of parallel jobs
+    #[arg(short, long, value_name = "N", help_heading = CARGO)]
+    jobs: Option<OsString>,
+    /// The path of Cargo.toml
+    #[arg(long, value_name = "PATH", help_heading = CARGO)]
+    manifest_path: Option<OsString>,
+    /// A setting, such as profile.release.lto=true
+    #[arg(long, value_name = "KEY=VALUE", help_heading = CARGO)]
+    config: Vec<OsString>,
+    /// Fail if Cargo.lock would change
+    #[arg(long, help_heading = CARGO)]
+    locked: bool,
+    /// Use no network
+    #[arg(long, help_heading = CARGO)]
+    offline: bool,
+    /// Both --locked and --offline
+    #[arg(long, help_heading = CARGO)]
+    frozen: bool,
+    /// The arguments of the training run, in place of --train
+    #[arg(last = true, value_name = "ARGS", conflicts_with_all = ["train", "recording", "layout"])]
+    pub(super) arguments: Vec<OsString>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct SharedArgs {
+    /// A shell command that gives the program typical work. {} stands for the program
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["recording", "layout"])]
+    pub(super) train: Option<OsString>,
+    /// A shell command to time with the ordinary and the optimized build. {} stands for each
+    #[arg(long, value_name = "CMD")]
+    pub(super) bench: Option<OsString>,
+    /// Run the compiler's own profile-guided optimization first
+    #[arg(long, conflicts_with_all = ["recording", "layout", "pgo_profile"])]
+    pub(super) pgo: bool,
+    /// Where to write the result [default: PATH.optimized, or target/updraft/NAME under cargo]
+    #[arg(short, long, value_name = "OUT")]
+    pub(super) output: Option<PathBuf>,
+    /// Train this often [default: until there are enough samples, for up to 20 seconds]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub(super) train_runs: Option<u32>,
+    /// Time this many pairs of runs [default: as many as fit in 20 seconds, from 10 to 100]
+    #[arg(long, value_name = "N", requires = "bench")]
+    #[arg(value_parser = value_parser!(u32).range(FEWEST_PAIRS as i64..=500))]
+    pub(super) bench_pairs: Option<u32>,
+    /// Where to keep logs, recordings and wrappers [default: .updraft, or under target/updraft]
+    #[arg(long, value_name = "DIR")]
+    pub(super) work_dir: Option<PathBuf>,
+    /// Use these recordings instead of training
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "layout", help_heading = SAVED)]
+    pub(super) recording: Vec<PathBuf>,
+    /// The unstripped file that ran in the recordings, if it is not today's build
+    #[arg(long, value_name = "ELF", requires = "recording", help_heading = SAVED)]
+    pub(super) recorded_binary: Option<PathBuf>,
+    /// Use a saved layout instead of training
+    #[arg(long, value_name = "DIR", help_heading = SAVED)]
+    pub(super) layout: Option<PathBuf>,
+    /// Save the layout, and any profile of --pgo, for later builds
+    #[arg(long, value_name = "DIR", help_heading = SAVED)]
+    pub(super) save_layout: Option<PathBuf>,
+    /// Give the compiler this .profdata file instead of running --pgo
+    #[arg(long, value_name = "FILE", help_heading = SAVED)]
+    pub(super) pgo_profile: Option<PathBuf>,
+    /// Only print the flags of a build that can be recorded, or of one that follows --layout
+    #[arg(long, help_heading = SAVED)]
+    #[arg(conflicts_with_all = ["train", "bench", "pgo", "recording", "output", "save_layout"])]
+    pub(super) print_flags: bool,
+}
+
+/// The name of the compiler's own profile in a saved layout.
+pub(super) const PGO_PROFILE: &str = "pgo.profdata";
+
+impl SharedArgs {
+    /// A layout fits only a build with the compiler profile that it was made under.
+    pub(super) fn saved_pgo_profile(&self) -> Option<PathBuf> {
+        let saved = self.layout.as_ref().map(|folder| folder.join(PGO_PROFILE));
+        self.pgo_profile.clone().or(saved.filter(|path| path.exists()))
+    }
+}
+
+impl CargoArgs {
+    pub(super) fn request(&self) -> CargoRequest {
+        fn options(valued: &[(&str, &[OsString])], switches: &[(&str, bool)]) -> Vec<OsString> {
+            let valued = valued.iter().flat_map(|&(name, values)| {
+                values.iter().flat_map(move |value| [name.into(), value.clone()])
+            });
+            valued.chain(switches.iter().filter(|it| it.1).map(|it| it.0.into())).collect()
+        }
+        let mut request = CargoRequest::default();
+        request.bin = self.bin.clone();
+        request.example = self.example.clone();
+        request.package = self.package.clone();
+        request.work = self.shared.work_dir.clone();
+        request.common_options = options(
+            &[("--manifest-path", self.manifest_path.as_slice()), ("--config", &self.config)],
+            &[("--locked", self.locked), ("--offline", self.offline), ("--frozen", self.frozen)],
+        );
+        request.build_options = options(
+            &[
+                ("--profile", std::slice::from_ref(&self.profile)),
+                ("--features", &self.features),
+                ("--target", self.target.as_slice()),
+                ("--jobs", self.jobs.as_slice()),
+            ],
+            &[
+                ("--all-features", self.all_features),
+                ("--no-default-features", self.no_default_features),
+            ],
+        );
+        request
+    }
+}

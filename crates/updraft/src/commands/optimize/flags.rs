@@ -1,0 +1,41 @@
+//! `--print-flags`, for people who wire a layout into their own build.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use updraft_io::shell_word;
+use updraft_toolchain::{Layout, Pgo, Placement, Stage};
+
+use super::args::SharedArgs;
+
+pub(super) fn print_for_clang(args: &SharedArgs) -> anyhow::Result<ExitCode> {
+    let stage = stage(args)?;
+    print(&[("UPDRAFT_CFLAGS", stage.compile_flags()), ("UPDRAFT_LDFLAGS", stage.link_flags())])
+}
+
+pub(super) fn print_for_rustc(args: &SharedArgs) -> anyhow::Result<ExitCode> {
+    print(&[("UPDRAFT_RUSTFLAGS", stage(args)?.rustc_flags())])
+}
+
+fn stage(args: &SharedArgs) -> anyhow::Result<Stage> {
+    let placement = match &args.layout {
+        Some(folder) => Placement::LaidOut(Layout::load(folder)?.files_in(folder)?),
+        None => Placement::Mapped,
+    };
+    let profile = args.saved_pgo_profile().map(std::path::absolute).transpose()?;
+    Ok(Stage::new(placement, profile.map_or(Pgo::Off, Pgo::Use)))
+}
+
+/// Shell assignments. Make passes the values to a shell again, so a flag with a space has quotes.
+fn print(variables: &[(&str, Vec<String>)]) -> anyhow::Result<ExitCode> {
+    for (name, flags) in variables {
+        let quoted = |flag: &String| {
+            let pieces: Vec<_> = flag.split('=').map(|it| shell_word(it.as_bytes())).collect();
+            pieces.join(&b'=')
+        };
+        let value = flags.iter().map(quoted).collect::<Vec<_>>().join(&b' ');
+        std::io::stdout()
+            .write_all(&[name.as_bytes(), b"=", &shell_word(&value), b"\n"].concat())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,87 @@
+//! The ratio of two times, from paired runs.
+
+/// With fewer, even unanimous pairs are not significant at 95%.
+pub(super) const FEWEST_PAIRS: usize = 6;
+
+/// An estimate with its 95% interval.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Ratio {
+    pub(super) estimate: f64,
+    pub(super) low: f64,
+    pub(super) high: f64,
+}
+
+impl Ratio {
+    /// The Hodges-Lehmann estimate on a log scale, with Wilcoxon's interval. A run that something
+    /// else on the machine delayed moves it little.
+    pub(super) fn of_pairs(ratios: &[f64]) -> Self {
+        let mut means: Vec<_> = (0..ratios.len())
+            .flat_map(|first| ratios[first..].iter().map(move |it| (ratios[first] * it).sqrt()))
+            .collect();
+        let estimate = median(&mut means);
+        let cut = critical_rank(ratios.len());
+        Self { estimate, low: means[cut], high: means[means.len() - 1 - cut] }
+    }
+
+    pub(super) fn verdict(&self) -> &'static str {
+        match (self.high < 1.0, self.low > 1.0) {
+            (true, _) => "faster",
+            (_, true) => "slower",
+            _ => "no measurable difference",
+        }
+    }
+}
+
+/// Sorts `values` on the way.
+pub(super) fn median(values: &mut [f64]) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+}
+
+/// The largest signed-rank sum that chance stays at or below in at most 2.5% of cases.
+fn critical_rank(pairs: usize) -> usize {
+    let mut chances = vec![0.0; pairs * (pairs + 1) / 2 + 1];
+    chances[0] = 1.0;
+    for rank in 1..=pairs {
+        for sum in (0..chances.len()).rev() {
+            let with_rank = sum.checked_sub(rank).map_or(0.0, |rest| chances[rest]);
+            chances[sum] = f64::midpoint(chances[sum], with_rank);
+        }
+    }
+    let totals = chances.iter().scan(0.0, |total, chance| {
+        *total += chance;
+        Some(*total)
+    });
+    totals.take_while(|&total| total <= 0.025).count().saturating_sub(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn critical_ranks_are_those_of_the_tables() {
+        assert_eq!([6, 10, 20, 30].map(critical_rank), [0, 8, 52, 137]);
+    }
+
+    #[test]
+    fn the_interval_holds_the_truth_19_times_in_20() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut time = || 1.0 + 0.1 * random.f64() + if random.u8(..10) == 0 { 2.0 } else { 0.0 };
+        let mut experiment = || {
+            let ratios: Vec<_> = (0..15).map(|_| 0.9 * time() / time()).collect();
+            let ratio = Ratio::of_pairs(&ratios);
+            (ratio.low..=ratio.high).contains(&0.9)
+        };
+        let hits = (0..1000).filter(|_| experiment()).count();
+        assert!((930..=975).contains(&hits), "{hits}");
+    }
+
+    #[test]
+    fn only_a_clear_result_gets_a_verdict() {
+        let verdict = |ratios: [f64; 6]| Ratio::of_pairs(&ratios).verdict();
+        assert_eq!(verdict([0.9, 0.8, 0.9, 0.7, 0.95, 0.9]), "faster");
+        assert_eq!(verdict([1.1, 1.2, 1.1, 1.3, 1.05, 1.1]), "slower");
+        assert_eq!(verdict([0.9, 0.8, 0.9, 0.7, 1.05, 0.9]), "no measurable difference");
+    }
+}
