@@ -2,6 +2,7 @@
 //!
 //! A block runs on through conditional branches and calls, and ends with a micro-op that leaves it.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use iced_x86::{Decoder, DecoderError, DecoderOptions, FlowControl, Instruction};
@@ -27,12 +28,32 @@ pub(crate) struct Full {
     pub(crate) semantics: Semantics,
 }
 
+struct Recent(Box<[(u64, u32); Self::SIZE]>);
+
+impl Recent {
+    const SIZE: usize = 512;
+
+    fn slot(&mut self, address: u64) -> &mut (u64, u32) {
+        &mut self.0[(address ^ address >> 9) as usize % Self::SIZE]
+    }
+}
+
+impl Default for Recent {
+    fn default() -> Self {
+        Self(Box::new([(0, UNLINKED); Self::SIZE]))
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Code {
     pub(crate) ops: Vec<Micro>,
     /// Parallel to `ops`, and apart from them to keep it out of the processor's cache.
     pub(crate) full: Vec<Full>,
-    blocks: FxHashMap<u64, u32>,
+    /// Every instruction of constant code, so that paths which join share their micro-ops.
+    /// Changeable code is entered only at the start of a block.
+    entries: FxHashMap<u64, u32>,
+    /// The latest lookups in `entries`, which is too large to stay in the processor's cache.
+    recent: Recent,
     constant_pages: FxHashSet<u64>,
     /// The bytes that changeable blocks were decoded from.
     originals: Vec<Box<[u8]>>,
@@ -42,7 +63,8 @@ impl Code {
     fn clear(&mut self) {
         self.ops.clear();
         self.full.clear();
-        self.blocks.clear();
+        self.entries.clear();
+        self.recent = Recent::default();
         self.constant_pages.clear();
         self.originals.clear();
     }
@@ -63,10 +85,20 @@ impl Code {
     /// The index of the first micro-op for the code at `address`.
     #[inline(always)]
     pub(crate) fn block(&mut self, machine: &mut Machine, address: u64) -> Outcome<usize> {
-        match self.blocks.get(&address) {
-            Some(&index) => Ok(index as usize),
-            None => self.decode(machine, address),
+        match *self.recent.slot(address) {
+            (known, index) if known == address && index != UNLINKED => Ok(index as usize),
+            _ => self.look_up(machine, address),
         }
+    }
+
+    #[inline(never)]
+    fn look_up(&mut self, machine: &mut Machine, address: u64) -> Outcome<usize> {
+        let index = match self.entries.get(&address) {
+            Some(&index) => index as usize,
+            None => self.decode(machine, address)?,
+        };
+        *self.recent.slot(address) = (address, index as u32);
+        Ok(index)
     }
 
     /// Where the direct branch at `index` leads.
@@ -91,7 +123,7 @@ impl Code {
         }
         let replacement = self.decode(machine, address)?;
         // Links keep leading here, so this stays the entry and no chain of old versions grows.
-        self.blocks.insert(address, index as u32);
+        self.entries.insert(address, index as u32);
         self.ops[index + 1] = Micro::new(Action::Continue, address);
         self.ops[index + 1].link = replacement as u32;
         self.ops[index].constant = self.ops[replacement].constant;
@@ -134,8 +166,15 @@ impl Code {
             let original = self.originals.len() as u64;
             self.push_marker(Micro { constant: original, ..Micro::new(Action::Verify, address) });
         }
+
         let mut next = address;
         while !instruction.is_invalid() {
+            if constant && next != address {
+                match self.entries.entry(next) {
+                    Entry::Occupied(_) => break,
+                    Entry::Vacant(entry) => entry.insert(self.ops.len() as u32),
+                };
+            }
             next = instruction.next_ip();
             self.push_instruction(instruction);
             let goes_on = match instruction.flow_control() {
@@ -157,7 +196,7 @@ impl Code {
         } else {
             self.originals.push(window[..next.wrapping_sub(address) as usize].into());
         }
-        self.blocks.insert(address, first as u32);
+        self.entries.insert(address, first as u32);
         Ok(first)
     }
 

@@ -41,7 +41,7 @@ impl Condition {
     #[inline(always)]
     pub(crate) fn of(code: ConditionCode) -> Self {
         // The codes follow `None` in encoding order, where odd ones negate the one before.
-        const TABLE: [Condition; 17] = {
+        static TABLE: [Condition; 17] = {
             const C: u32 = 0xaaaa_aaaa;
             const Z: u32 = 0xcccc_cccc;
             const S: u32 = 0xf0f0_f0f0;
@@ -220,6 +220,16 @@ impl Flags {
             Shift::Arithmetic => Mnemonic::Sar,
         };
         result
+    }
+
+    /// Sets the flags after `bt`, which defines the carry and keeps the zero flag.
+    #[inline(always)]
+    pub(crate) fn test_bit(&mut self, bit: bool) {
+        self.common = self.common & ZERO | when(bit, CARRY);
+        if self.unknown & ZERO == 0 {
+            self.origin = Mnemonic::Bt;
+        }
+        self.unknown = self.unknown & ZERO | ALL & !(CARRY | ZERO);
     }
 
     /// Sets the flags after a multiplication, which defines only carry and overflow.

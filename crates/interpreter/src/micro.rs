@@ -24,8 +24,9 @@ pub(crate) enum Action {
     Test, TestMemory,
     Increase, IncreaseMemory,
     Decrease, DecreaseMemory,
-    ShiftLeft, ShiftRight, ShiftArithmetic, Multiply, Not, Negate, MoveIf, SetIf,
-    VectorLoad, VectorStore, VectorMove, VectorZero,
+    ShiftLeft, ShiftRight, ShiftArithmetic, Multiply, MultiplyConstant,
+    Not, Negate, TestBit, MoveIf, SetIf,
+    VectorLoad, VectorStore, VectorMove, VectorZero, WideLoad, WideStore, ClearUpperHalves,
     JumpIf, Jump, JumpRegister, JumpLoad, Call, CallRegister, CallLoad, Return,
 }
 
@@ -82,7 +83,9 @@ impl Micro {
         op.condition = i.condition_code();
         op.action = if i.flow_control() != iced_x86::FlowControl::Next {
             op.branch(i)?
-        } else if i.op0_register().is_xmm() || i.op1_register().is_xmm() {
+        } else if i.mnemonic() == Mnemonic::Vzeroupper {
+            Action::ClearUpperHalves
+        } else if i.op0_register().is_vector_register() || i.op1_register().is_vector_register() {
             op.vector(i)?
         } else {
             op.integer(i)?
@@ -154,19 +157,25 @@ impl Micro {
         })
     }
 
-    /// Takes the 16-byte moves that compilers copy and clear structures with.
+    /// Takes the moves that copy and clear structures and strings.
     fn vector(&mut self, i: &Instruction) -> Option<Action> {
         use Mnemonic::*;
+        let wide = i.memory_size().size() == 32;
         self.target = i.op0_register().number() as u8;
         self.source = i.op1_register().number() as u8;
         self.size = if i.encoding() == EncodingKind::Legacy { 16 } else { 32 };
         match i.mnemonic() {
             Movups | Movupd | Movdqu | Vmovups | Vmovupd | Vmovdqu => {}
-            Movaps | Movapd | Movdqa | Vmovaps | Vmovapd | Vmovdqa => self.constant = 15,
+            Movaps | Movapd | Movdqa | Vmovaps | Vmovapd | Vmovdqa => {
+                self.constant = if wide { 31 } else { 15 }
+            }
             Xorps | Xorpd | Pxor if same_register(i, 0, 1) => return Some(Action::VectorZero),
             _ => return None,
         }
         match (i.op0_kind(), i.op1_kind()) {
+            (OpKind::Memory, _) if wide => self.memory(i).and(Some(Action::WideStore)),
+            (_, OpKind::Memory) if wide => self.memory(i).and(Some(Action::WideLoad)),
+            _ if wide => None,
             (OpKind::Memory, _) => self.memory(i).and(Some(Action::VectorStore)),
             (_, OpKind::Memory) => self.memory(i).and(Some(Action::VectorLoad)),
             _ => Some(Action::VectorMove),
@@ -185,13 +194,14 @@ impl Micro {
                 (self.target, self.source, self.source_size) = (self.involve(0), 0, 4);
                 return Some(A::MoveSigned);
             }
+            _ if i.mnemonic() == Imul && i.op_count() == 3 => self.constant = i.immediate(2),
             _ if !(1..=2).contains(&i.op_count()) => return None,
             _ => {}
         }
         self.target = self.operand(i, 0)?;
         self.size = size_of(i, 0) as u8;
         self.source_size = self.size;
-        if i.op_count() == 2 {
+        if i.op_count() > 1 {
             self.source = self.operand(i, 1)?;
         }
         const NO: Action = A::General;
@@ -231,6 +241,8 @@ impl Micro {
             Shr => [A::ShiftRight, NO, NO],
             Sar => [A::ShiftArithmetic, NO, NO],
             Imul if i.op_count() == 2 => [A::Multiply, NO, NO],
+            Imul if i.op_count() == 3 => [A::MultiplyConstant, NO, NO],
+            Bt => [A::TestBit, NO, NO],
             Not => [A::Not, NO, NO],
             Neg => [A::Negate, NO, NO],
             _ if self.condition == ConditionCode::None => return None,

@@ -3,17 +3,22 @@
 //! Anything else makes a micro-op give up before it has changed any state, and the instruction's
 //! full semantics take over. So this file knows nothing of unknown values, faults or page reads.
 
+use std::hint::select_unpredictable;
+use std::num::NonZero;
+
 use crate::BranchKind;
 use crate::flags::{Alu, Condition, Shift};
 use crate::machine::{Machine, RBP, RSP};
 use crate::micro::{Action, Micro};
 use crate::semantics::is_canonical;
 use crate::vector::Vector;
-use crate::width::{mask, signed};
+use crate::width::{byte_set, mask, signed};
 
 /// Where control goes after a micro-op.
 pub(crate) enum Step {
     Next,
+    /// To the next micro-op, which is most likely a conditional branch.
+    Compared,
     /// To the micro-op's `address`, by a branch or by running off the end of the block.
     Linked(Option<BranchKind>),
     Computed(u64, BranchKind),
@@ -34,10 +39,10 @@ impl Machine<'_> {
     #[inline(always)]
     fn set_target(&mut self, op: &Micro, value: u64) {
         let register = &mut self.registers[usize::from(op.target % 32)];
-        *register = match op.size {
-            4.. => value & mask(op.size.into()),
-            size => *register & !mask(size.into()) | value & mask(size.into()),
-        };
+        let written = mask(op.size.into());
+        // Writing 32 bits clears the upper half, and writing fewer does not.
+        let kept = select_unpredictable(op.size < 4, *register & !written, 0);
+        *register = kept | value & written;
     }
 
     #[inline(always)]
@@ -91,34 +96,50 @@ impl Machine<'_> {
     #[inline(always)]
     fn quick_shift(&mut self, op: &Micro, shift: Shift) -> Option<()> {
         let count = self.source(op) as u32 & if op.size == 8 { 63 } else { 31 };
-        (count != 0).then(|| {
-            let result = self.flags.shift(shift, self.raw(op.target), count, op.size.into());
-            self.set_target(op, result);
-        })
+        let result = self.flags.shift(
+            shift,
+            self.raw(op.target),
+            NonZero::new(count)?.get(),
+            op.size.into(),
+        );
+        self.set_target(op, result);
+        Some(())
     }
 
     #[inline(always)]
-    fn locate_vector(&self, op: &Micro, writing: bool) -> Option<usize> {
+    fn vector_operand<const N: usize>(
+        &mut self,
+        op: &Micro,
+        writing: bool,
+    ) -> Option<&mut [u8; N]> {
         let address = self.operand_address(op);
-        self.memory.locate(address, 16, writing).filter(|_| address & op.constant == 0)
+        let position = self.memory.locate(address, N, writing)?;
+        (address & op.constant == 0).then(|| self.memory.at(position))
     }
 
     #[inline(always)]
-    fn vector_source(&self, op: &Micro) -> Option<[u8; 16]> {
+    fn vector_source<const N: usize>(&self, op: &Micro) -> Option<[u8; N]> {
         let number = usize::from(op.source % 16);
         let vector = &self.vectors.registers[number];
-        let known = self.vectors.present[0] >> number & 1 != 0 && vector.unknown & 0xffff == 0;
+        let known = self.vectors.holds(number, N) && vector.unknown & byte_set(N) == 0;
         vector.bytes.first_chunk().copied().filter(|_| known)
     }
 
     #[inline(always)]
-    fn set_vector_target(&mut self, op: &Micro, bytes: [u8; 16]) {
+    fn set_vector_target<const N: usize>(&mut self, op: &Micro, bytes: [u8; N]) {
         let (number, mut value) = (usize::from(op.target % 16), Vector::ZERO);
-        value.bytes[..16].copy_from_slice(&bytes);
+        value.bytes[..N].copy_from_slice(&bytes);
         self.set_half(number, 0, &value);
         if op.size == 32 {
             self.set_half(number, 1, &value);
         }
+    }
+
+    #[inline(always)]
+    fn load_vector<const N: usize>(&mut self, op: &Micro) -> Option<()> {
+        let bytes = *self.vector_operand::<N>(op, false)?;
+        self.set_vector_target(op, bytes);
+        Some(())
     }
 
     #[inline(always)]
@@ -180,11 +201,21 @@ impl Machine<'_> {
             Action::Xor => self.alu(op, Alu::Xor, self.source(op)),
             Action::XorLoad => self.alu_load(op, Alu::Xor)?,
             Action::XorMemory => self.alu_memory(op, Alu::Xor)?,
-            Action::Compare => self.alu(op, Alu::Compare, self.source(op)),
-            Action::CompareLoad => self.alu_load(op, Alu::Compare)?,
-            Action::CompareMemory => self.alu_memory(op, Alu::Compare)?,
-            Action::Test => self.alu(op, Alu::Test, self.source(op)),
-            Action::TestMemory => self.alu_memory(op, Alu::Test)?,
+            Action::Compare => {
+                self.alu(op, Alu::Compare, self.source(op));
+                return Some(Step::Compared);
+            }
+            Action::CompareLoad => {
+                return self.alu_load(op, Alu::Compare).and(Some(Step::Compared));
+            }
+            Action::CompareMemory => {
+                return self.alu_memory(op, Alu::Compare).and(Some(Step::Compared));
+            }
+            Action::Test => {
+                self.alu(op, Alu::Test, self.source(op));
+                return Some(Step::Compared);
+            }
+            Action::TestMemory => return self.alu_memory(op, Alu::Test).and(Some(Step::Compared)),
             Action::Increase => self.alu(op, Alu::Increase, 1),
             Action::IncreaseMemory => self.alu_memory(op, Alu::Increase)?,
             Action::Decrease => self.alu(op, Alu::Decrease, 1),
@@ -195,6 +226,11 @@ impl Machine<'_> {
             Action::Multiply => {
                 let (a, b) = (self.raw(op.target), self.raw(op.source));
                 let product = self.flags.multiply_signed(a, b, op.size.into());
+                self.set_target(op, product as u64);
+            }
+            Action::MultiplyConstant => {
+                let product =
+                    self.flags.multiply_signed(self.raw(op.source), op.constant, op.size.into());
                 self.set_target(op, product as u64);
             }
             Action::Not => self.set_target(op, !self.raw(op.target)),
@@ -209,14 +245,18 @@ impl Machine<'_> {
             Action::SetIf => {
                 self.set_target(op, self.flags.holds(Condition::of(op.condition))?.into());
             }
-            Action::VectorLoad => {
-                let bytes = *self.memory.at(self.locate_vector(op, false)?);
-                self.set_vector_target(op, bytes);
+            Action::TestBit => {
+                let bit = self.source(op) & (8 * u64::from(op.size) - 1);
+                self.flags.test_bit(self.raw(op.target) >> bit & 1 != 0);
             }
+            Action::VectorLoad => self.load_vector::<16>(op)?,
+            Action::WideLoad => self.load_vector::<32>(op)?,
             Action::VectorStore => {
-                *self.memory.at(self.locate_vector(op, true)?) = self.vector_source(op)?;
+                *self.vector_operand(op, true)? = self.vector_source::<16>(op)?
             }
-            Action::VectorMove => self.set_vector_target(op, self.vector_source(op)?),
+            Action::WideStore => *self.vector_operand(op, true)? = self.vector_source::<32>(op)?,
+            Action::VectorMove => self.set_vector_target(op, self.vector_source::<16>(op)?),
+            Action::ClearUpperHalves => self.clear_halves(1),
             Action::VectorZero => self.set_vector_target(op, [0; 16]),
             Action::JumpIf => {
                 if self.flags.holds(Condition::of(op.condition))? {

@@ -3,7 +3,9 @@
 use std::convert::Infallible;
 
 use crate::code::Code;
+use crate::flags::Condition;
 use crate::machine::{Machine, Outcome};
+use crate::micro::Action;
 use crate::quick::Step;
 use crate::{Branch, BranchKind, End, Limits};
 
@@ -70,6 +72,24 @@ impl Machine<'_> {
                 let op = &ops[index];
                 match self.quick(op) {
                     Some(Step::Next) => {}
+                    // Testing the condition right here saves the costliest dispatch.
+                    Some(Step::Compared) => {
+                        let jump = &ops[index + 1];
+                        if jump.action == Action::JumpIf
+                            && let Some(taken) = self.flags.holds(Condition::of(jump.condition))
+                        {
+                            index += 1;
+                            if taken {
+                                break (
+                                    jump.constant,
+                                    0,
+                                    jump.address,
+                                    Some(BranchKind::Conditional),
+                                    true,
+                                );
+                            }
+                        }
+                    }
                     Some(Step::Linked(kind)) => {
                         break (op.constant, op.size, op.address, kind, true);
                     }

@@ -92,9 +92,18 @@ pub(crate) struct VectorFile {
     pub(crate) registers: [Vector; 16],
     origins: [Mnemonic; 16],
     /// For the low and the high halves, a bit for each register that was written or fetched.
-    pub(crate) present: [u16; 2],
+    present: [u16; 2],
     float: Option<FloatState>,
     stack: Option<FloatStack>,
+}
+
+impl VectorFile {
+    /// Whether the low `length` bytes of a register need no fetch.
+    #[inline(always)]
+    pub(crate) fn holds(&self, number: usize, length: usize) -> bool {
+        let [low, high] = self.present;
+        (if length > 16 { low & high } else { low }) >> number & 1 != 0
+    }
 }
 
 /// Where an `XSAVE` image keeps things. The first two parts are the same on every processor.
@@ -136,8 +145,7 @@ impl Machine<'_> {
     /// A register, of which only the low `length` bytes mean anything.
     #[inline]
     pub(crate) fn vector(&mut self, number: usize, length: usize) -> Vector {
-        let [low, high] = self.vectors.present;
-        if (if length > 16 { low & high } else { low }) >> number & 1 == 0 {
+        if !self.vectors.holds(number, length) {
             self.fetch_vectors();
         }
         let vector = self.vectors.registers[number];
@@ -155,6 +163,13 @@ impl Machine<'_> {
         if value.unknown >> (16 * half) & 0xffff != 0 {
             self.vectors.origins[number] = self.origin;
         }
+    }
+
+    /// Clears the low (0) or high (1) 16 bytes of every register.
+    #[inline]
+    pub(crate) fn clear_halves(&mut self, half: usize) {
+        self.vectors.registers.iter_mut().for_each(|r| r.copy(16 * half, &Vector::ZERO, 0, 16));
+        self.vectors.present[half] = u16::MAX;
     }
 
     pub(crate) fn float_state(&mut self) -> FloatState {

@@ -182,8 +182,6 @@ fn gather(m: &mut Machine, i: &Instruction) -> Outcome {
 }
 
 fn clear_from(m: &mut Machine, first_half: usize) -> Outcome {
-    for half in first_half..2 {
-        (0..16).for_each(|number| m.set_half(number, half, &Vector::ZERO));
-    }
+    (first_half..2).for_each(|half| m.clear_halves(half));
     Ok(())
 }
