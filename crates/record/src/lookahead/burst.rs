@@ -1,14 +1,15 @@
 //! Runs the interpreter on a stopped thread.
 
 use libc::user_regs_struct;
+use updraft_binary::RuntimeAddress;
 use updraft_interpreter::{Branch, BranchKind, End, Limits, Registers, Span, Thread};
 use updraft_samples::perf_writer::{BranchEntry, BranchType};
 
+use super::pool::Pool;
 use super::space::{self, Space};
 use crate::procfs::{Region, Task};
 use crate::sys::process::Stop;
 use crate::sys::ptrace;
-use updraft_binary::RuntimeAddress;
 
 /// Enough for the `XSAVE` image up to AVX-512. What follows holds no vector register.
 const VECTOR_STATE_SIZE: usize = 2688;
@@ -31,13 +32,14 @@ pub(super) fn run(
     task: Task,
     registers: &Registers,
     space: &mut Space,
+    pool: &mut Pool,
     length: usize,
     branches: &mut Vec<Branch>,
 ) -> End {
     let mut interpret = |space: &mut Space| {
         branches.clear();
         let mut thread = Stopped { stop, regions: &space.regions, vectors: [0; VECTOR_STATE_SIZE] };
-        let interpreter = space.interpreter.get_or_insert_default();
+        let interpreter = pool.interpreter_for(space);
         let end = interpreter.run(registers, &mut thread, Limits::branches(length), branches);
         let targets = branches.iter().map(|branch| branch.to);
         (end, space.is_current(task, std::iter::once(registers.rip).chain(targets)))

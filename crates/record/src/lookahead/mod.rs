@@ -6,9 +6,11 @@
 
 mod burst;
 mod pace;
+mod pool;
 mod repair;
 mod sampler;
 mod space;
+mod thread;
 mod transfer;
 pub(crate) mod trial;
 mod watch;
@@ -25,6 +27,7 @@ use sampler::Sampler;
 
 /// A thread that is on a CPU stops within this time. One that takes longer waits for a CPU.
 const PROMPT_STOP: Duration = Duration::from_micros(200);
+const SPIN: Duration = Duration::from_micros(60);
 /// How long to wait at the end for stops that are underway, whose system calls may need repair.
 const LAST_STOPS: Duration = Duration::from_secs(1);
 const IDLE_WAIT: Duration = Duration::from_millis(20);
@@ -64,9 +67,13 @@ pub(crate) fn record(
 fn take_samples(sampler: &mut Sampler<'_>, target: &mut Target) -> Duration {
     let (due, pause) = sampler.survey();
     for tid in due {
-        if sampler.request_stop(tid) {
-            serve(sampler, target, PROMPT_STOP, |sampler| !sampler.is_stopping(tid));
+        let Some(is_on_other_cpu) = sampler.request_stop(tid) else { continue };
+        let deadline = Instant::now() + SPIN;
+        // Going to sleep and being woken would hold the thread longer than its stop takes.
+        while is_on_other_cpu && sampler.is_stopping(tid) && Instant::now() < deadline {
+            sampler.handle_stops(target);
         }
+        serve(sampler, target, PROMPT_STOP, |sampler| !sampler.is_stopping(tid));
     }
     pause
 }

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 /// The pace aims this far below the limit, so that the hard limit seldom has to refuse a stop.
-const MARGIN: f64 = 0.93;
+const MARGIN: f64 = 0.92;
+/// The hard limit leaves room for a last stop that takes longer than expected.
+const HARD_MARGIN: f64 = 0.96;
 /// The weight of the newest stop in the running mean.
 const SMOOTHING: f64 = 1.0 / 16.0;
 /// The kernel updates a running thread's CPU time once per tick, which is at most this long.
@@ -33,14 +35,26 @@ impl Budget {
 
     /// The mean CPU time of a thread between two of its stops.
     pub(super) fn interval(&self) -> Duration {
-        Duration::from_secs_f64((self.mean_hold / (self.allowance * MARGIN)).clamp(1e-6, 3600.0))
+        // The mean lags behind a rise in cost. Slowing all threads evenly repays the difference.
+        let brake = (self.spent_share() / MARGIN).powi(16).clamp(1.0, 3.0);
+        let seconds = brake * self.mean_hold / (self.allowance * MARGIN);
+        Duration::from_secs_f64(seconds.clamp(1e-6, 3600.0))
+    }
+
+    /// Whether so much is left unspent that a stop of little value is better than none.
+    pub(super) fn has_slack(&self) -> bool {
+        self.spent_share() < 0.5
+    }
+
+    fn spent_share(&self) -> f64 {
+        self.held.as_secs_f64() / (self.allowance * self.cpu_time.as_secs_f64()).max(1e-9)
     }
 
     /// Whether one more stop fits, besides those that are `underway`. The first always does.
     pub(super) fn allows_stop(&self, underway: usize) -> bool {
         let expected = self.held.as_secs_f64() + self.mean_hold * (underway + 1) as f64;
         let is_first = self.held.is_zero() && underway == 0;
-        is_first || expected <= self.allowance * self.cpu_time.as_secs_f64()
+        is_first || expected <= HARD_MARGIN * self.allowance * self.cpu_time.as_secs_f64()
     }
 
     pub(super) fn charge(&mut self, hold: Duration) {

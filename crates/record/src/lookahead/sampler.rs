@@ -7,26 +7,25 @@ use updraft_interpreter::{Branch, End};
 use updraft_samples::perf_writer::{BranchEntry, Context};
 
 use super::pace::{Budget, Lengths};
+use super::pool::Pool;
 use super::repair::{self, Position};
 use super::transfer::Transfer;
 use super::watch::Watch;
 use super::{PROMPT_STOP, burst, space};
 use crate::options::Settings;
 use crate::output::Output;
-use crate::procfs::Task;
-use crate::sys::process::Stop;
+use crate::procfs::{Task, ThreadFiles};
+use crate::sys::process::{self, Stop};
 use crate::sys::{self, ptrace, signals};
 use crate::target::Target;
 use crate::{Error, Summary};
 
 /// Threads that wait for a CPU stop when they get one. Too many at once would queue up for us.
 const MAX_UNDERWAY: usize = 8;
-/// Decoded code takes megabytes for each process.
-const MAX_INTERPRETERS: usize = 64;
 /// The shortest pause lets a released thread wake up, and the longest still finds short processes.
 const MIN_PAUSE: Duration = Duration::from_micros(50);
-const MAX_PAUSE: Duration = Duration::from_millis(5);
-
+const MAX_PAUSE: Duration = Duration::from_millis(10);
+/// A stop that takes this long may never come.
 const OVERDUE: Duration = Duration::from_millis(100);
 
 /// A stop that was requested and has not arrived.
@@ -39,6 +38,7 @@ struct Underway {
 pub(super) struct Sampler<'a> {
     pub(super) output: Output,
     watch: Watch<'a>,
+    pool: Pool,
     budget: Budget,
     lengths: Lengths,
     overhead: f64,
@@ -46,6 +46,8 @@ pub(super) struct Sampler<'a> {
     underway: FxHashMap<u32, Underway>,
     transfers: FxHashMap<u32, Transfer>,
     transfers_must_end: bool,
+    /// The process of each thread that we have seized and not released, even if it was killed.
+    traced: FxHashMap<u32, u32>,
     /// The last moment at which no thread was waiting for us.
     all_running_at: Instant,
     last_timestamp: u64,
@@ -55,20 +57,19 @@ pub(super) struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub(super) fn new(target: &Target, settings: &'a Settings, output: Output) -> Self {
-        let mut random = fastrand::Rng::new();
-        let mut watch = Watch::new(target.tree(), settings.only.as_ref());
-        watch.discover(target.is_attached(), &mut random);
-        let expected_hold = Duration::from_nanos(50_000 + 100 * settings.burst as u64);
+        let expected_hold = Duration::from_nanos(50_000 + 250 * settings.burst as u64);
         Self {
             output,
-            watch,
+            watch: Watch::new(target.tree(), target.is_attached(), settings.only.as_ref()),
+            pool: Pool::default(),
             budget: Budget::new(settings.overhead, expected_hold),
             lengths: Lengths::new(settings.burst),
             overhead: settings.overhead,
-            random,
+            random: fastrand::Rng::new(),
             underway: FxHashMap::default(),
             transfers: FxHashMap::default(),
             transfers_must_end: false,
+            traced: FxHashMap::default(),
             all_running_at: Instant::now(),
             last_timestamp: 0,
             branches: Vec::new(),
@@ -101,7 +102,7 @@ impl<'a> Sampler<'a> {
     /// The threads that are due, and the pause before the next survey.
     pub(super) fn survey(&mut self) -> (Vec<u32>, Duration) {
         let started = sys::thread_cpu_time();
-        self.watch.discover(false, &mut self.random);
+        self.watch.discover(&mut self.random);
         let due = self.watch.survey(&mut self.budget);
         let threads = &self.watch.threads;
         // A thread can end instead of stopping, and after an `exec` another one may have its id.
@@ -111,50 +112,49 @@ impl<'a> Sampler<'a> {
                     || underway.task.is_alive_and_traced())
         });
         self.transfers.retain(|tid, _| threads.contains_key(tid));
+        self.traced.retain(|tid, _| threads.contains_key(tid));
         // Looking holds no thread, but on a full machine it takes CPU time from them all the same.
-        let affordable = (sys::thread_cpu_time() - started).div_f64(self.overhead.max(0.01) * 2.0);
+        let affordable = (sys::thread_cpu_time() - started).div_f64(self.overhead.max(0.01));
         let pause = (self.budget.interval() / 2).clamp(MIN_PAUSE, MAX_PAUSE).max(affordable);
         (due, pause.mul_f64(0.5 + self.random.f64()).min(Duration::from_millis(500)))
     }
 
-    /// Asks a thread to stop, if it still runs and the budget allows.
-    pub(super) fn request_stop(&mut self, tid: u32) -> bool {
+    /// Asks a thread to stop, if it still runs and the budget allows. Tells whether it is on
+    /// another CPU than ours.
+    pub(super) fn request_stop(&mut self, tid: u32) -> Option<bool> {
         let underway = self.underway.len();
         if underway >= MAX_UNDERWAY || self.is_stopping(tid) || !self.budget.allows_stop(underway) {
-            return false;
+            return None;
         }
-        let Some(task) = self.watch.threads.get(&tid).map(|thread| thread.task) else {
-            return false;
-        };
+        let task = self.watch.threads.get(&tid)?.task;
         let siblings = self.traced_siblings(task);
-        let Some(thread) = self.watch.threads.get_mut(&tid) else { return false };
-        if let Some(space) = self.watch.spaces.get_mut(&task.pid) {
-            space.refresh_if_old(task);
-        }
+        self.watch.spaces.get_mut(&task.pid)?.refresh_if_old(task);
+        let thread = self.watch.threads.get_mut(&tid)?;
         // Nothing slow may come between this look and the request, or we would wake a sleeper.
-        if !task.stat().is_some_and(|stat| stat.runnable && stat.image.is_visible_and_64_bit()) {
-            return false;
-        }
-        let seized = signals::collecting(&siblings, || ptrace::seize_and_interrupt(tid).is_ok());
-        let seized = seized.unwrap_or(false);
+        let stat =
+            thread.stat().filter(|stat| stat.runnable && stat.image.is_visible_and_64_bit())?;
+        let seized = signals::collecting(&siblings, || ptrace::seize_and_interrupt(tid));
         let requested_at = Instant::now();
         thread.claim.pay(&mut self.random);
-        if seized {
-            // It was not traced, so a transfer under its id is that of a thread that has gone.
-            self.transfers.remove(&tid);
-            let waited_for_cpu = thread.schedule.waited_for_cpu;
-            self.underway.insert(tid, Underway { task, requested_at, waited_for_cpu });
-        }
-        seized
+        seized?.ok()?;
+        // It was not traced, so a transfer under its id is that of a thread that has gone.
+        self.transfers.remove(&tid);
+        self.traced.insert(tid, task.pid);
+        let waited_for_cpu = thread.schedule.waited_for_cpu;
+        self.underway.insert(tid, Underway { task, requested_at, waited_for_cpu });
+        Some(process::current_cpu() != Some(stat.cpu))
     }
 
     /// The traced threads of the same process, less the first one, which `exec` does not wait for.
     fn traced_siblings(&self, task: Task) -> Vec<u32> {
-        let is_sibling = |tid: &u32| {
-            *tid != task.pid
-                && self.watch.threads.get(tid).is_some_and(|other| other.task.pid == task.pid)
-        };
-        self.underway.keys().chain(self.transfers.keys()).copied().filter(is_sibling).collect()
+        let siblings = self.traced.iter().filter(|&(&tid, &pid)| pid == task.pid && tid != pid);
+        siblings.map(|(&tid, _)| tid).collect()
+    }
+
+    fn release(&mut self, stop: Stop) {
+        if stop.detach().is_ok() {
+            self.traced.remove(&stop.tid);
+        }
     }
 
     pub(super) fn handle_stops(&mut self, target: &mut Target) {
@@ -170,6 +170,7 @@ impl<'a> Sampler<'a> {
             let started = Instant::now();
             if transfer.step(stop, self.transfers_must_end) {
                 self.transfers.remove(&stop.tid);
+                self.release(stop);
             }
             self.budget.held += started.elapsed().min(PROMPT_STOP);
             return;
@@ -180,13 +181,13 @@ impl<'a> Sampler<'a> {
         let released_at = Instant::now();
         match self.transfers.get(&stop.tid) {
             Some(transfer) => transfer.resume(stop),
-            None => stop.detach(),
+            None => self.release(stop),
         }
         // If the released thread took our CPU, it was not held meanwhile.
         let released_at = Instant::now().min(released_at + Duration::from_micros(20));
         self.budget.charge(released_at - stopped_at.unwrap_or(noticed_at));
         if let Some(thread) = self.watch.threads.get_mut(&stop.tid) {
-            thread.seen_at = released_at;
+            thread.note_release(released_at);
         }
         if let Some((underway, name)) = underway.zip(burst) {
             self.write(underway.task, &name);
@@ -199,7 +200,8 @@ impl<'a> Sampler<'a> {
         if noticed_at < earliest + PROMPT_STOP {
             return earliest;
         }
-        let waited = underway.task.schedule().unwrap_or_default().waited_for_cpu;
+        let waited =
+            ThreadFiles::new(underway.task, false).schedule().unwrap_or_default().waited_for_cpu;
         let got_cpu_at = underway.requested_at + waited.saturating_sub(underway.waited_for_cpu);
         got_cpu_at.clamp(earliest, noticed_at)
     }
@@ -225,12 +227,12 @@ impl<'a> Sampler<'a> {
             return None;
         }
         let task = task?;
-        let stat = task.stat()?;
+        let stat = self.watch.threads.get_mut(&task.tid)?.stat()?;
         let space = self.watch.spaces.get_mut(&task.pid)?;
         space.follow_exec(stat.image);
-        space.last_used = Instant::now();
         let length = self.lengths.take(position == Position::AfterCall, &mut self.random);
-        let end = burst::run(stop, task, &registers, space, length, &mut self.branches);
+        let end =
+            burst::run(stop, task, &registers, space, &mut self.pool, length, &mut self.branches);
         if end == End::SystemCall {
             self.lengths.give_up(length.saturating_sub(self.branches.len()));
         }
@@ -253,17 +255,6 @@ impl<'a> Sampler<'a> {
             .iter()
             .filter_map(|branch| space::find(&space.regions, branch.to)?.place(branch.to));
         self.output.count(context, entries.len(), places);
-        self.drop_idle_interpreter();
-    }
-
-    fn drop_idle_interpreter(&mut self) {
-        let holders = self.watch.spaces.values_mut().filter(|space| space.interpreter.is_some());
-        let holders: Vec<_> = holders.collect();
-        if holders.len() > MAX_INTERPRETERS
-            && let Some(idlest) = holders.into_iter().min_by_key(|space| space.last_used)
-        {
-            idlest.interpreter = None;
-        }
     }
 
     pub(super) fn finish(mut self) -> Result<Summary, Error> {

@@ -5,7 +5,6 @@ use std::io::ErrorKind;
 use std::os::unix::ffi::OsStrExt;
 use std::time::{Duration, Instant};
 
-use updraft_interpreter::Interpreter;
 use updraft_samples::perf_writer::Context;
 
 use crate::files::{self, BuildIds, Wanted};
@@ -19,9 +18,6 @@ pub(super) struct Space {
     pub(super) image: Image,
     /// The mappings that hold code, in address order.
     pub(super) regions: Vec<Region>,
-    /// Created on the first burst, and dropped when too many processes have one.
-    pub(super) interpreter: Option<Box<Interpreter>>,
-    pub(super) last_used: Instant,
     /// The mappings that the file has. `None` before the first sample of this image.
     announced: Option<Vec<Region>>,
     has_news: bool,
@@ -32,15 +28,12 @@ pub(super) struct Space {
 
 impl Space {
     pub(super) fn new(image: Image) -> Self {
-        let now = Instant::now();
         Self {
             image,
             regions: Vec::new(),
-            interpreter: None,
-            last_used: now,
             announced: None,
             has_news: true,
-            fresh_until: now,
+            fresh_until: Instant::now(),
             verdict: None,
         }
     }
@@ -64,13 +57,7 @@ impl Space {
         let Some(mut regions) = task.regions() else { return false };
         self.fresh_until = started + (started.elapsed() * FRESHNESS).min(Duration::from_secs(2));
         regions.retain(|region| region.executable);
-        let mut lost_one = false;
-        for old in self.regions.iter().filter(|old| !has(&regions, old)) {
-            lost_one = true;
-            if let Some(interpreter) = &mut self.interpreter {
-                interpreter.invalidate(old.addresses.clone());
-            }
-        }
+        let lost_one = self.regions.iter().any(|old| !has(&regions, old));
         self.has_news |= regions != self.regions;
         self.regions = regions;
         lost_one
@@ -152,7 +139,7 @@ pub(super) fn find(regions: &[Region], address: u64) -> Option<&Region> {
     regions.get(index).filter(|region| region.addresses.contains(&address))
 }
 
-fn has(regions: &[Region], region: &Region) -> bool {
+pub(super) fn has(regions: &[Region], region: &Region) -> bool {
     find(regions, region.addresses.start) == Some(region)
 }
 

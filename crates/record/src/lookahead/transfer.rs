@@ -90,7 +90,7 @@ impl Transfer {
         stop.run_to_system_call();
     }
 
-    /// Handles the next stop of the thread. Returns true if it is over and has been released.
+    /// Handles the next stop of the thread. Returns true if the thread can be released.
     pub(super) fn step(&mut self, stop: Stop, must_end: bool) -> bool {
         let Ok(registers) = stop.registers() else { return true };
         let result = registers.rax as i64;
@@ -111,7 +111,6 @@ impl Transfer {
             return false;
         }
         let _ = stop.set_registers(user_regs_struct { rax: self.done, ..self.original });
-        stop.detach();
         true
     }
 

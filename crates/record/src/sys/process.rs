@@ -85,15 +85,21 @@ impl Drop for Adoption {
     }
 }
 
-/// Lets the calling thread sleep for microseconds and, if it may, run ahead of other threads, so
+/// Lets the calling thread sleep for microseconds and, if it may, run ahead of ordinary threads, so
 /// that a held thread does not wait while we wait for a CPU. Children inherit it, so start them first.
 pub(crate) fn become_prompt() {
-    const NICENESS: c_int = -10;
-    // SAFETY: the calls take no pointer.
+    // SAFETY: all zeros are a valid `sched_param`, and it outlives the call that reads it.
     unsafe {
         libc::prctl(libc::PR_SET_TIMERSLACK, 1000 as libc::c_ulong);
-        libc::nice(NICENESS);
+        let mut lowest: libc::sched_param = std::mem::zeroed();
+        lowest.sched_priority = 1;
+        libc::pthread_setschedparam(libc::pthread_self(), libc::SCHED_FIFO, &lowest);
     }
+}
+
+pub(crate) fn current_cpu() -> Option<u32> {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::sched_getcpu() }.try_into().ok()
 }
 
 /// Whether a descriptor of thread `tid` is a socket of bytes rather than of messages.

@@ -48,9 +48,10 @@ impl Stop {
     }
 
     /// Lets the thread go, with its signal. If job control stopped its process, it stays stopped.
-    pub(crate) fn detach(self) {
-        // It fails only if the thread was killed.
-        let _ = with_number(libc::PTRACE_DETACH as _, self.tid, self.signal());
+    ///
+    /// It fails if the thread was killed, which then stays traced until it is collected.
+    pub(crate) fn detach(self) -> io::Result<()> {
+        with_number(libc::PTRACE_DETACH as _, self.tid, self.signal())
     }
 
     /// Lets the thread run, with its signal, until it enters or leaves a system call.

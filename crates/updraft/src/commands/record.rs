@@ -86,9 +86,21 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         updraft_record::record(command, &options)?
     };
     describe(&summary, &options.output);
+    if summary.interrupted
+        && summary.status.and_then(|status| status.signal()) == Some(libc::SIGINT)
+    {
+        die_of_interrupt();
+    }
     // A shell reports death by a signal in the same way.
     let code = summary.status.and_then(|status| status.code().or(status.signal().map(|n| 128 + n)));
     Ok(ExitCode::from(code.unwrap_or(0) as u8))
+}
+
+/// A script stops at Ctrl-C only if the command that it waits for dies of it.
+#[allow(unsafe_code)]
+fn die_of_interrupt() {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::raise(libc::SIGINT) };
 }
 
 fn describe(summary: &Summary, output: &Path) {

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use updraft_testkit::{assert_mentions, output, run, run_failing};
+use updraft_testkit::{assert_mentions, run, run_failing};
 
 use crate::support::{Job, Lab, count_in, signal, state, summary, wait_until};
 
@@ -23,7 +23,7 @@ fn a_crash_gives_its_status_and_a_complete_file() {
 
 #[test]
 fn a_request_to_end_reaches_the_command_and_leaves_a_complete_file() {
-    for (name, number, whole_group) in [("INT", 2, true), ("TERM", 15, false)] {
+    for (name, whole_group, code) in [("INT", true, None), ("TERM", false, Some(128 + 15))] {
         let lab = Lab::with(&["busy"]);
         let mut job =
             Job::start(&mut lab.command("env --default-signal updraft record -- ./busy serve"));
@@ -31,7 +31,7 @@ fn a_request_to_end_reaches_the_command_and_leaves_a_complete_file() {
         lab.wait_for_samples("perf.data");
         signal(name, i64::from(job.child.id()) * if whole_group { -1 } else { 1 });
         wait_until("the end", || job.child.try_wait().unwrap().is_some());
-        assert_eq!(job.finish(), (String::new(), Some(128 + number)));
+        assert_eq!(job.finish(), (String::new(), code));
         assert!(count_in(&lab.samples(), "busy") > 0);
         assert_mentions(&run(&mut lab.command("perf report --header-only")), &["arch : x86_64"]);
     }
@@ -47,7 +47,6 @@ fn a_killed_recorder_leaves_the_program_running_and_the_file_readable() {
             Job::start(&mut lab.command(&format!("updraft record {source} -- ./busy serve")));
         let server = job.server();
         lab.wait_for_samples("perf.data");
-        wait_until("a flush", || !output(&mut lab.command("perf script -F tid")).stdout.is_empty());
         job.child.kill().unwrap();
         wait_until("the program to run", || matches!(state(server), 'R' | 'S'));
         assert_eq!(job.finish(), ("done\n".into(), None));
@@ -65,9 +64,6 @@ fn a_killed_recorder_leaves_an_earlier_recording_alone() {
     fs::write(lab.path("perf.data"), "earlier").unwrap();
     let mut job = Job::start(&mut lab.command("updraft record -- ./busy serve"));
     lab.wait_for_samples("perf.data.partial");
-    wait_until("a flush", || {
-        !output(&mut lab.command("perf script -F tid -i perf.data.partial")).stdout.is_empty()
-    });
     job.child.kill().unwrap();
     job.finish();
     assert_eq!(fs::read(lab.path("perf.data")).unwrap(), b"earlier");

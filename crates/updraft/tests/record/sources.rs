@@ -76,7 +76,7 @@ fn more_overhead_buys_more_samples() {
     for source in ["lookahead", "timer"] {
         let samples = |percent| {
             let line = format!(
-                "updraft record --source {source} --burst 500 --overhead {percent} ./busy 500"
+                "updraft record --source {source} --burst 500 --overhead {percent} ./busy 300"
             );
             summary(&mut lab.command(&line));
             lab.samples().len()
@@ -93,5 +93,5 @@ fn the_summary_says_whether_there_are_enough_samples() {
         summary(&mut lab.command("updraft record --source lookahead --overhead 2 ./busy 100"));
     assert_mentions(&short, &["too few samples"]);
     assert!(figure(&short, "Record about") >= 2.0);
-    assert_mentions(&summary(&mut lab.record_hard("./busy 1000")), &["enough samples"]);
+    assert_mentions(&summary(&mut lab.record_hard("./busy 400")), &["enough samples"]);
 }

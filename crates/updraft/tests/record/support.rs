@@ -58,9 +58,13 @@ impl Lab {
         listing.lines().map(parse).collect()
     }
 
-    /// Waits until the file has grown well past its header and mappings.
+    /// Waits until the file, which is still being written, has a sample of `busy`.
     pub(crate) fn wait_for_samples(&self, name: &str) {
-        wait_until("samples", || self.path(name).metadata().is_ok_and(|file| file.len() > 20_000));
+        wait_until("samples", || {
+            std::thread::sleep(Duration::from_millis(100));
+            let listing = output(self.command("perf script -F ip,dso -i").arg(name)).stdout;
+            String::from_utf8_lossy(&listing).contains("/busy)")
+        });
     }
 }
 

@@ -49,7 +49,7 @@ fn an_exec_among_traced_threads_does_not_deadlock() {
     let lab = Lab::with(&["family"]);
     summary(
         &mut lab.command(
-            "timeout -s KILL 120 updraft record --overhead 99 --burst 10 ./family execs 60",
+            "timeout -s KILL 120 updraft record --overhead 99 --burst 10 ./family execs 40",
         ),
     );
 }

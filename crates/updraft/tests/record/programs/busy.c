@@ -11,7 +11,7 @@ int main(int argc, char **argv) {
     prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
     printf("%d\n", getpid());
     fflush(stdout);
-    for (struct pollfd input = {0, POLLIN}; poll(&input, 1, 1) <= 0;) work(2);
+    for (struct pollfd input = {0, POLLIN}; poll(&input, 1, 2) <= 0;) work(1);
     puts("done");
   } else if (!strcmp(argv[1], "crash")) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});

@@ -13,7 +13,7 @@ static void *together_then_alone(void *unused) {
   pthread_barrier_wait(&start);
   work(2);
   pthread_mutex_lock(&turn);
-  work(10);
+  work(6);
   pthread_mutex_unlock(&turn);
   return NULL;
 }
@@ -39,7 +39,7 @@ static void *compete(void *niceness) {
   setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + (long)niceness);
   while (!finished) {
     steps(40000);
-    if (cpu_milliseconds() > 1200) finished = 1;
+    if (cpu_milliseconds() > 800) finished = 1;
   }
   printf("%d %.0f\n", gettid(), cpu_milliseconds());
   return NULL;

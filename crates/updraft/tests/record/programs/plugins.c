@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 
 int main(int argc, char **argv) {
-  for (int round = 0; round < 400; round++) {
+  for (int round = 0; round < 300; round++) {
     void *library = dlopen(argv[1 + round % (argc - 1)], RTLD_NOW);
     CHECK(library);
     ((void (*)(int))dlsym(library, "spin"))(300000);

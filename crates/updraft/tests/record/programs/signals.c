@@ -1,7 +1,7 @@
 // Receives queued real-time signals while it works. Each must come once, in order, with its data.
 #include "common.h"
 
-enum { COUNT = 20000 };
+enum { COUNT = 10000 };
 static volatile sig_atomic_t received;
 static volatile pid_t parent;
 

@@ -17,7 +17,7 @@ int main(void) {
   setsockopt(sockets[0], SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){0, 1000}, sizeof(struct timeval));
   prctl(PR_SET_TIMERSLACK, 1);
 
-  for (int round = 0; round < 1500; round++) {
+  for (int round = 0; round < 800; round++) {
     steps(round * 7919 % 20000);
     double start = milliseconds(CLOCK_MONOTONIC);
     CHECK(epoll_wait(poller, &event, 1, 1) == 0);

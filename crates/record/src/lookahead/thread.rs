@@ -1,0 +1,136 @@
+//! What we can tell about one thread without stopping it.
+
+use std::time::{Duration, Instant};
+
+use super::pace::Claim;
+use crate::procfs::{Schedule, Stat, Switches, Task, ThreadFiles};
+use crate::sys::process;
+
+/// A thread that stays asleep is looked at less and less often, down to once in this many rounds.
+const MAX_SKIPPED_ROUNDS: u32 = 16;
+/// A thread that is owed this many stops takes one wherever it is, if the budget has slack.
+const OVERDUE_CREDIT: f64 = 5.0;
+
+pub(super) struct Watched {
+    pub(super) task: Task,
+    pub(super) claim: Claim,
+    pub(super) schedule: Schedule,
+    /// Whether its program, when last checked, was one that we sample.
+    pub(super) matters: bool,
+    pub(super) next_round: u64,
+    files: ThreadFiles,
+    /// The last look at it, or the end of its last stop.
+    seen_at: Instant,
+    baseline: Baseline,
+    was_missing: bool,
+    quiet_looks: u32,
+}
+
+/// The thread as of the last look that read its switches.
+#[derive(Default)]
+struct Baseline {
+    switches: Switches,
+    turns: u64,
+    in_mid_run: bool,
+    /// Whether that was the look before this one.
+    is_recent: bool,
+}
+
+/// The outcome of a look at a thread.
+pub(super) struct Look {
+    pub(super) cpu_used: Duration,
+    /// Read only if the thread is active, and either may be due or is not known to matter.
+    pub(super) stat: Option<Stat>,
+    pub(super) is_due: bool,
+}
+
+impl Watched {
+    /// A thread that started after `started_after`, or else before the recording.
+    pub(super) fn new(
+        task: Task,
+        keep_files: bool,
+        started_after: Option<Instant>,
+        random: &mut fastrand::Rng,
+    ) -> Self {
+        let mut files = ThreadFiles::new(task, keep_files);
+        let earlier =
+            started_after.is_none().then(|| files.schedule()).flatten().unwrap_or_default();
+        Self {
+            task,
+            claim: Claim::new(earlier.cpu_time, random),
+            schedule: earlier,
+            matters: false,
+            next_round: 0,
+            files,
+            seen_at: started_after.unwrap_or_else(Instant::now),
+            baseline: Baseline { is_recent: started_after.is_some(), ..Baseline::default() },
+            was_missing: false,
+            quiet_looks: 0,
+        }
+    }
+
+    /// Updates the claim. `None` means that the thread cannot be found.
+    pub(super) fn look(&mut self, round: u64, interval: Duration, slack: bool) -> Option<Look> {
+        let now = Instant::now();
+        let since = now - std::mem::replace(&mut self.seen_at, now);
+        let may_be_due = self.claim.credit() + since.div_duration_f64(interval) >= 1.0;
+        let stat = if may_be_due || !self.matters { Some(self.files.stat()?) } else { None };
+        let runnable = stat.as_ref().is_some_and(|stat| stat.runnable);
+        // Idle threads can be owed a stop for a long time, and must stay cheap to look at.
+        let wants_switches = may_be_due && (runnable || self.quiet_looks == 0);
+        let switches = wants_switches.then(|| self.files.switches()).flatten();
+        self.schedule = self.files.schedule()?;
+        self.was_missing = false;
+
+        let runnable_for = if runnable { since } else { Duration::ZERO };
+        let cpu_used = self.claim.observe(self.schedule.cpu_time, runnable_for, interval);
+        let is_active = runnable || !cpu_used.is_zero();
+        self.quiet_looks = if is_active { 0 } else { self.quiet_looks.saturating_add(1) };
+        self.next_round = round + u64::from((self.quiet_looks / 4).min(MAX_SKIPPED_ROUNDS));
+
+        let in_mid_run =
+            switches.zip(stat.as_ref()).is_none_or(|(now, stat)| self.is_in_mid_run(now, stat));
+        self.baseline.is_recent = false;
+        if let Some(switches) = switches {
+            let (turns, in_mid_run) = (self.schedule.turns, runnable && in_mid_run);
+            self.baseline = Baseline { switches, turns, in_mid_run, is_recent: true };
+        }
+        let credit = self.claim.credit();
+        let is_due =
+            runnable && credit >= 1.0 && (in_mid_run || (slack && credit >= OVERDUE_CREDIT));
+        Some(Look { cpu_used, stat: stat.filter(|_| is_active), is_due })
+    }
+
+    /// Whether a runnable thread is on a CPU or was taken off one, rather than just woken.
+    ///
+    /// On a busy server most runnable threads have just woken and wait for a CPU. Stopping those
+    /// would spend the budget on the few instructions after `epoll_wait`.
+    fn is_in_mid_run(&self, now: Switches, stat: &Stat) -> bool {
+        let (before, turns) = (&self.baseline, self.schedule.turns);
+        let is_on_cpu = turns > now.voluntary + now.forced;
+        let has_run_on = now.voluntary == before.switches.voluntary
+            && (before.in_mid_run || turns > before.turns);
+        let gave_way_to_us = before.is_recent
+            && now.forced > before.switches.forced
+            && Some(stat.cpu) == process::current_cpu();
+        // With no turn at all, the thread is new or the kernel keeps no statistics.
+        is_on_cpu || has_run_on || gave_way_to_us || turns == 0
+    }
+
+    /// Notes a failed look. The first thread's id vanishes for a moment when another thread takes
+    /// it in `exec`, so only the second failure in a row counts.
+    pub(super) fn is_gone(&mut self) -> bool {
+        std::mem::replace(&mut self.was_missing, true)
+    }
+
+    pub(super) fn stat(&mut self) -> Option<Stat> {
+        self.files.stat()
+    }
+
+    pub(super) fn note_release(&mut self, at: Instant) {
+        self.seen_at = at;
+        // The kernel counts our stop as a sleep.
+        self.baseline.switches.voluntary += 1;
+        self.baseline.in_mid_run = false;
+    }
+}
