@@ -1,6 +1,7 @@
 //! Tries an event on our own thread, which shows that it works and what a sample costs.
 
 use std::io::{self, ErrorKind};
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::attribute::{self, Kind};
@@ -11,7 +12,11 @@ use crate::{Source, Unavailable};
 
 /// 100 µs, or about 30 µs in cycles. It is prime, so as not to fall in step with our loop.
 const PERIOD: u64 = 100_003;
-const SPIN: Duration = Duration::from_millis(3);
+const SPIN: Duration = Duration::from_millis(1);
+const MAX_SPINS: usize = 30;
+const ENOUGH_SAMPLES: usize = 24;
+/// A shorter gap is our own loop, and in a longer one another thread or guest had the CPU.
+const SAMPLE_GAP_NANOSECONDS: Range<u128> = 300..60_000;
 
 /// An event that works here.
 pub(crate) struct Trial {
@@ -53,11 +58,20 @@ fn try_kind(source: Source, kind: Kind, attach_to: Option<u32>) -> Result<Durati
     }
     drop(rings::map_all(source, &online_cpus(), perf::page_size())?);
     let mut ring = rings::shrink_to_fit(source, 128 << 10, |size| perf::Ring::map(open()?, size))?;
-    let mut gaps = spin();
-    let (mut bytes, mut records) = (Vec::new(), Vec::new());
-    ring.drain(&mut bytes);
-    record::decode(&bytes, kind != Kind::Timer, &mut records);
-    records.retain(|record| matches!(&record.body, Body::Sample { branches, .. } if kind == Kind::Timer || !branches.is_empty()));
+    let (mut gaps, mut records) = (Vec::new(), Vec::new());
+    for _ in 0..MAX_SPINS {
+        let mut bytes = Vec::new();
+        spin(&mut gaps);
+        ring.drain(&mut bytes);
+        record::decode(&bytes, kind != Kind::Timer, &mut records);
+        records.retain(|record| match &record.body {
+            Body::Sample { branches, .. } => kind == Kind::Timer || !branches.is_empty(),
+            _ => false,
+        });
+        if records.len() >= ENOUGH_SAMPLES {
+            break;
+        }
+    }
     // On a hybrid processor we may have run on the other kind of core all the time.
     if records.is_empty() && rings::efficient_cores().is_none() {
         return Err(refused(io::Error::new(ErrorKind::Unsupported, "the event gives no samples")));
@@ -68,17 +82,17 @@ fn try_kind(source: Source, kind: Kind, attach_to: Option<u32>) -> Result<Durati
     Ok(typical.copied().unwrap_or(Duration::from_micros(5)).max(Duration::from_micros(1)))
 }
 
-/// Reads the clock without a pause, and returns the gaps that an interruption may have made.
-fn spin() -> Vec<Duration> {
+/// Reads the clock without a pause, and notes the gaps that an interruption may have made.
+fn spin(gaps: &mut Vec<Duration>) {
     let until = sys::thread_cpu_time() + SPIN;
-    let mut gaps = Vec::new();
     while sys::thread_cpu_time() < until {
         let mut previous = Instant::now();
         for _ in 0..2000 {
             let now = Instant::now();
-            gaps.extend(Some(now - previous).filter(|gap| gap.as_nanos() > 300));
+            gaps.extend(
+                Some(now - previous).filter(|gap| SAMPLE_GAP_NANOSECONDS.contains(&gap.as_nanos())),
+            );
             previous = now;
         }
     }
-    gaps
 }

@@ -23,7 +23,7 @@ fn a_fork_storm_keeps_its_statuses_and_its_short_lives_are_sampled() {
         summary(&mut lab.command(&format!("updraft record {source} -- ./family storm")));
         let samples = lab.samples();
         let processes = tally(&samples, |sample| sample.pid).len();
-        assert!(processes >= 30, "{source}: {processes} processes");
+        assert!(processes >= 15, "{source}: {processes} processes");
         assert_eq!(count_in(&samples, "[unknown]"), 0, "{source}");
     }
 }

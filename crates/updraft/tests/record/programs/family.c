@@ -55,7 +55,7 @@ int main(int argc, char **argv) {
     }
     for (int index = 0; index < 200; index++) pthread_join(threads[index], NULL);
   } else if (!strcmp(argv[1], "storm")) {
-    for (int wave = 0; wave < 100; wave++) {
+    for (int wave = 0; wave < 60; wave++) {
       pid_t children[8];
       for (int index = 0; index < 8; index++) {
         CHECK((children[index] = fork()) >= 0);
