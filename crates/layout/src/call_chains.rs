@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use crate::graph::PerBlock;
 use crate::merge::Chain;
+use crate::sets::DisjointSets;
 use crate::{BlockRef, EdgeKind, Params, Program};
 
 /// Chains with fewer samples per byte are not worth a place near their callers.
@@ -72,10 +73,10 @@ pub(crate) fn order(program: &Program, chains: &[Chain<BlockRef>], params: &Para
         .collect();
     visits.sort_by_key(|&chain| Reverse(inflow[chain]));
     for chain in visits {
-        let own = groups.leader(chain);
+        let own = groups.sets.leader(chain);
         let mut weights = BTreeMap::<usize, u64>::new();
         for &(caller, weight) in &callers[chain] {
-            let total = weights.entry(groups.leader(caller)).or_default();
+            let total = weights.entry(groups.sets.leader(caller)).or_default();
             *total = total.saturating_add(weight);
         }
         let has_room =
@@ -100,7 +101,7 @@ pub(crate) fn order(program: &Program, chains: &[Chain<BlockRef>], params: &Para
 /// Lists of chains. Each is known by its first chain, the leader.
 struct Groups {
     masses: Vec<Mass>,
-    towards_leader: Vec<usize>,
+    sets: DisjointSets,
     next: Vec<Option<usize>>,
     last: Vec<usize>,
 }
@@ -109,31 +110,23 @@ impl Groups {
     fn new(masses: Vec<Mass>) -> Self {
         let all = 0..masses.len();
         Self {
-            towards_leader: all.clone().collect(),
+            sets: DisjointSets::new(masses.len()),
             next: vec![None; masses.len()],
             last: all.collect(),
             masses,
         }
     }
 
-    fn leader(&mut self, mut chain: usize) -> usize {
-        while self.towards_leader[chain] != chain {
-            self.towards_leader[chain] = self.towards_leader[self.towards_leader[chain]];
-            chain = self.towards_leader[chain];
-        }
-        chain
-    }
-
     fn append(&mut self, host: usize, guest: usize) {
-        self.towards_leader[guest] = host;
+        self.sets.absorb(host, guest);
         self.next[self.last[host]] = Some(guest);
         self.last[host] = self.last[guest];
         self.masses[host] = self.masses[host].plus(self.masses[guest]);
     }
 
-    fn by_density(&self) -> Vec<usize> {
+    fn by_density(mut self) -> Vec<usize> {
         let mut leaders: Vec<_> =
-            (0..self.masses.len()).filter(|&chain| self.towards_leader[chain] == chain).collect();
+            (0..self.masses.len()).filter(|&chain| self.sets.leader(chain) == chain).collect();
         leaders.sort_by(|&one, &other| {
             self.masses[other].density().total_cmp(&self.masses[one].density())
         });

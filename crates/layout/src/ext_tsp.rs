@@ -36,18 +36,6 @@ pub fn ext_tsp(program: &Program, params: &Params) -> (Layout, MergeStats) {
     (Layout::from_sequence(sequence), stats)
 }
 
-fn hot_blocks(function: &Function, entry_is_hot: bool) -> Vec<bool> {
-    let pads_are_hot =
-        function.blocks.iter().any(|block| block.is_landing_pad && block.frequency > 0);
-    let mut hot: Vec<_> = function
-        .blocks
-        .iter()
-        .map(|it| it.frequency > 0 || it.is_landing_pad && pads_are_hot)
-        .collect();
-    hot[0] |= entry_is_hot;
-    hot
-}
-
 /// Each block's successor on the only branch that leaves it and enters that successor.
 fn forced_successors(function: &Function, may_precede_entry: bool) -> Vec<Option<u32>> {
     let count = function.blocks.len();
@@ -77,7 +65,7 @@ fn forced_successors(function: &Function, may_precede_entry: bool) -> Vec<Option
 }
 
 fn bundles(function: &Function, params: &Params, stands_alone: bool) -> Vec<Vec<u32>> {
-    let is_hot = hot_blocks(function, stands_alone);
+    let is_hot = function.hot_blocks(stands_alone);
     let (hot, cold): (Vec<u32>, Vec<u32>) =
         (0..is_hot.len() as u32).partition(|&block| is_hot[block as usize]);
     let mut bundles = if params.reorder_hot_blocks {

@@ -31,6 +31,13 @@ pub struct Block {
     pub is_landing_pad: bool,
     /// Whether it ends in an indirect branch.
     pub branches_indirectly: bool,
+    /// Whether it ends in a return or a tail call.
+    pub returns: bool,
+    /// The blocks of its function that it can jump or fall through to, the compiler's favourite
+    /// first. [`ext_tsp`](crate::ext_tsp) does not need them.
+    pub successors: [Option<u32>; 2],
+    /// The share of `size` that is jumps to `successors`, which a new layout replaces.
+    pub jump_bytes: u8,
 }
 
 /// A block, by its function's position in the program and its own in the function.
@@ -78,6 +85,19 @@ impl Function {
         self.blocks.iter().any(|block| block.frequency > 0)
     }
 
+    /// Landing pads are all hot or all cold, as they must share a section.
+    pub(crate) fn hot_blocks(&self, entry_is_hot: bool) -> Vec<bool> {
+        let pads_are_hot =
+            self.blocks.iter().any(|block| block.is_landing_pad && block.frequency > 0);
+        let mut hot: Vec<_> = self
+            .blocks
+            .iter()
+            .map(|it| it.frequency > 0 || it.is_landing_pad && pads_are_hot)
+            .collect();
+        hot[0] |= entry_is_hot;
+        hot
+    }
+
     /// Its branch edges that were taken at least once.
     pub fn hot_branches(&self) -> impl Iterator<Item = &Edge> {
         self.edges.iter().filter(|edge| edge.kind == EdgeKind::Branch && edge.weight > 0)
@@ -87,7 +107,24 @@ impl Function {
 impl Block {
     /// An ordinary block that never ran.
     pub fn new(address: u64, size: u32) -> Self {
-        Self { address, size, frequency: 0, is_landing_pad: false, branches_indirectly: false }
+        Self {
+            address,
+            size,
+            frequency: 0,
+            is_landing_pad: false,
+            branches_indirectly: false,
+            returns: false,
+            successors: [None; 2],
+            jump_bytes: 0,
+        }
+    }
+
+    pub(crate) fn body_size(&self) -> u32 {
+        self.size.saturating_sub(self.jump_bytes.into())
+    }
+
+    pub(crate) fn leads_to(&self, block: u32) -> bool {
+        self.successors.contains(&Some(block))
     }
 }
 
@@ -154,6 +191,14 @@ impl<T: Clone> PerBlock<T> {
             count - function.blocks.len()
         };
         Self { starts: program.functions.iter().map(start).collect(), values: vec![value; count] }
+    }
+}
+
+impl<T> PerBlock<T> {
+    /// The values of consecutive blocks of one function.
+    pub(crate) fn run(&self, first: BlockRef, last: u32) -> &[T] {
+        let start = self.starts[first.function as usize];
+        &self.values[start + first.block as usize..=start + last as usize]
     }
 }
 

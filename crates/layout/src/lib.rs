@@ -13,17 +13,29 @@
 //! assert_eq!(layout.clusters[0].blocks, [0, 2, 1]);
 //! ```
 
+mod assemble;
 mod call_chains;
 mod ext_tsp;
+mod flow;
 mod graph;
 mod layout;
+mod locality;
 mod merge;
 mod params;
+mod predict;
 mod score;
+mod sets;
+mod trace;
+mod walk;
 
+pub use assemble::Encoding;
 pub use ext_tsp::ext_tsp;
+pub use flow::{connect_to_entries, infer_from_samples};
 pub use graph::{Block, BlockRef, Edge, EdgeKind, Function, Program};
 pub use layout::{Cluster, Layout};
+pub use locality::by_locality;
 pub use merge::MergeStats;
 pub use params::Params;
+pub use predict::{Cost, Prediction, predict};
 pub use score::{Score, original_scores};
+pub use trace::{Run, Trace};
