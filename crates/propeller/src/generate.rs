@@ -70,11 +70,11 @@ pub fn generate(
     })?;
 
     progress(Phase::Graphs, 0.0);
-    let mut graphs = Graphs::build(binary, &samples.counts, options)?;
-    progress(Phase::Layout, 0.0);
     let mut report = Report::default();
+    let graphs = best::build_graphs(binary, &mut samples.counts, options, &mut report)?;
+    progress(Phase::Layout, 0.0);
     let (layout, llvm_options) = match &options.preset {
-        Preset::Best => best::lay_out(binary, &mut graphs, &mut samples, llvm_major, &mut report)?,
+        Preset::Best => best::lay_out(binary, &graphs, &mut samples, &mut report),
         Preset::Propeller(params) => {
             (updraft_layout::ext_tsp(&graphs.program, params).0, Vec::new())
         }

@@ -30,4 +30,4 @@ pub use graphs::GraphStats;
 pub use ld::LdProfile;
 pub use lines::ParseError;
 pub use options::{Options, Preset};
-pub use report::Report;
+pub use report::{Forecast, Report};

@@ -33,8 +33,42 @@ pub struct Report {
     pub hot_bytes: u64,
     /// The size of all blocks in the block map.
     pub mapped_bytes: u64,
+    /// What the layout should achieve. Only [`Preset::Best`](crate::Preset::Best) works it out.
+    pub forecast: Option<Forecast>,
     /// What the user should know, one line for each kind.
     pub warnings: Vec<String>,
+}
+
+/// The predicted effect of a layout on the recorded workload.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Forecast {
+    /// First-level instruction cache misses, as a ratio to the profiled build's.
+    pub cache_misses: f64,
+    /// Taken jumps and calls, as a ratio to the profiled build's.
+    pub taken_branches: f64,
+    /// The profiled build's misses per 1,000 instructions.
+    pub miss_rate: f64,
+    /// False if it rests on counts alone, which makes it rough.
+    pub is_from_paths: bool,
+}
+
+impl Forecast {
+    /// Whether instruction fetch costs enough for layout to matter much.
+    pub fn is_fetch_bound(&self) -> bool {
+        self.miss_rate >= 1.0
+    }
+}
+
+impl fmt::Display for Forecast {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let percent = |ratio: f64| (100.0 * (ratio - 1.0)).round() as i64;
+        if self.is_fetch_bound() {
+            write!(out, "{:+}% i-cache misses, ", percent(self.cache_misses))?;
+        }
+        write!(out, "{:+}% taken branches", percent(self.taken_branches))?;
+        out.write_str(if self.is_from_paths { "" } else { " (rough, without long paths)" })
+    }
 }
 
 impl Report {
@@ -68,6 +102,13 @@ impl Report {
             ));
         }
         self.warn_of_losses();
+        if let Some(forecast) = self.forecast.filter(|forecast| !forecast.is_fetch_bound()) {
+            self.warnings.push(format!(
+                "this workload has little to gain from layout: its code already stays in the instruction cache \
+                 ({:.1} misses per 1,000 instructions). Measure before you adopt the result",
+                forecast.miss_rate
+            ));
+        }
     }
 
     fn warn_of_losses(&mut self) {
@@ -166,6 +207,7 @@ impl fmt::Display for Report {
             counted(self.hot_functions, "function", "functions"),
             bytes(self.hot_bytes),
             bytes(self.mapped_bytes)
-        )
+        )?;
+        self.forecast.iter().try_for_each(|forecast| write!(out, "\nPredicted  {forecast}"))
     }
 }

@@ -1,0 +1,86 @@
+//! Adds what the machine code says to the graphs: successors, jump sizes and direct calls.
+
+use rayon::prelude::*;
+use updraft_binary::{Binary, BlockId, BlockMap, FunctionId, Transfer, TransferKind};
+use updraft_layout::Function;
+
+use crate::Error;
+
+/// A direct call or tail call, from the block at this position.
+pub(super) type Call = (u32, FunctionId);
+
+/// Fills in the blocks of `functions`, and returns each one's calls.
+pub(super) fn decode(
+    binary: &Binary,
+    functions: &mut [Function],
+    origins: &[FunctionId],
+) -> Result<Vec<Vec<Call>>, Error> {
+    let decoded: Vec<_> = functions
+        .par_iter_mut()
+        .zip(origins)
+        .map(|(function, &origin)| decode_function(binary, function, origin))
+        .collect();
+    decoded.into_iter().collect()
+}
+
+fn decode_function(
+    binary: &Binary,
+    function: &mut Function,
+    origin: FunctionId,
+) -> Result<Vec<Call>, Error> {
+    let map = binary.block_map();
+    let (mut calls, mut transfers) = (Vec::new(), Vec::new());
+    for range in map.ranges_of(&map[origin]) {
+        let Some(last) = range.block_ids().last() else { continue };
+        let code = binary.read_code(range.address..map[last].end())?;
+        for id in range.block_ids() {
+            let (block, position) = (&map[id], map[origin].position_of(id));
+            let start = block.address.0.wrapping_sub(range.address.0) as usize;
+            transfers.clear();
+            if let Some(bytes) = code.get(start..).and_then(|rest| rest.get(..block.size as usize))
+            {
+                binary.machine().find_transfers(bytes, block.address, &mut transfers);
+            }
+            let node = &mut function.blocks[position as usize];
+            (node.successors, node.jump_bytes) = exits(map, id, &transfers);
+            node.returns = block.flags.returns();
+            // Maps older than version 2 have no flag for this.
+            node.branches_indirectly |= !node.returns
+                && transfers
+                    .last()
+                    .is_some_and(|it| it.kind == TransferKind::Jump && it.target.is_none());
+            let targets = transfers.iter().filter_map(|transfer| {
+                Some((transfer.target?, map.target_block(transfer.target?)?))
+            });
+            let callees =
+                targets.filter(|&(address, block)| map[map[block].function].address == address);
+            calls.extend(callees.map(|(_, callee)| (position, map[callee].function)));
+        }
+    }
+    Ok(calls)
+}
+
+/// A block's direct successors, the one that it falls through to first, and the size of the jumps to them.
+fn exits(map: &BlockMap, id: BlockId, transfers: &[Transfer]) -> ([Option<u32>; 2], u8) {
+    let (block, function) = (&map[id], &map[map[id].function]);
+    let (mut successors, mut jump_bytes, mut end) = (Vec::with_capacity(3), 0u8, block.end().0);
+    let ends_in_jump = transfers.last().is_some_and(|it| it.kind == TransferKind::Jump);
+    if block.flags.falls_through() && !block.ends_range && !ends_in_jump {
+        successors.push(function.position_of(id) + 1);
+    }
+    for transfer in transfers.iter().rev() {
+        let is_jump = matches!(transfer.kind, TransferKind::Conditional | TransferKind::Jump);
+        let target = transfer
+            .target
+            .filter(|&it| is_jump && it != function.address)
+            .and_then(|it| map.target_block(it));
+        let Some(target) = target.filter(|&it| map[it].function == block.function) else { break };
+        if transfer.address.0 + u64::from(transfer.size) != end || successors.len() == 2 {
+            break;
+        }
+        successors.push(function.position_of(target));
+        successors.dedup();
+        (jump_bytes, end) = (jump_bytes.saturating_add(transfer.size), transfer.address.0);
+    }
+    ([successors.first().copied(), successors.get(1).copied()], jump_bytes)
+}

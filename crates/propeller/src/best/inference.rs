@@ -1,0 +1,94 @@
+//! Builds graphs that say more than the samples do.
+
+use updraft_binary::{Binary, BlockMap};
+use updraft_layout::{Edge, EdgeKind};
+use updraft_samples::Counts;
+
+use super::decode::{Call, decode};
+use crate::graphs::Graphs;
+use crate::{Error, Options, Preset, Report};
+
+/// Timer samples need flow inference under any preset. Branch counts get it only under `Best`.
+pub(crate) fn build_graphs(
+    binary: &Binary,
+    counts: &mut Counts,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Graphs, Error> {
+    let (branches, hits) = (counts.own_branches(), counts.own_hits());
+    if branches > 0 && hits > 0 {
+        let ignored = if hits > branches {
+            format!("{branches} branches")
+        } else {
+            format!("{hits} timer samples")
+        };
+        report.warnings.push(format!(
+            "branches and timer samples cannot be added up, so {ignored} were left out"
+        ));
+    }
+    if hits > branches {
+        let hits = std::mem::take(&mut counts.hits);
+        *counts = Counts::default();
+        counts.hits = hits;
+        return from_hits(binary, counts, options);
+    }
+    counts.hits.clear();
+    if !matches!(options.preset, Preset::Best) {
+        return Graphs::build(binary, counts, options);
+    }
+    drop_false_repeats(binary.block_map(), counts);
+    let mut graphs = Graphs::build(binary, counts, options)?;
+    decode(binary, &mut graphs.program.functions, &graphs.origins)?;
+    updraft_layout::connect_to_entries(&mut graphs.program);
+    Ok(graphs)
+}
+
+/// Only a backward branch within a function can really be taken twice in a row.
+fn drop_false_repeats(map: &BlockMap, counts: &mut Counts) {
+    for (&(from, to), &repeats) in &counts.repeats {
+        let function_at = |address| map.source_block(address).map(|block| map[block].function);
+        if let Some(count) = counts.branches.get_mut(&(Some(from), Some(to)))
+            && (to > from || function_at(from) != function_at(to))
+        {
+            *count = count.saturating_sub(repeats);
+        }
+    }
+}
+
+fn from_hits(binary: &Binary, counts: &Counts, options: &Options) -> Result<Graphs, Error> {
+    let map = binary.block_map();
+    let mut sampled = Graphs::build(binary, counts, options)?;
+    // A short callee of sampled code can be hot without a sample. A hit of 0 gives it a graph.
+    let mut widened = counts.clone();
+    for &(_, callee) in
+        decode(binary, &mut sampled.program.functions, &sampled.origins)?.iter().flatten()
+    {
+        widened.hits.entry(map[callee].address).or_default();
+    }
+    let mut graphs = Graphs::build(binary, &widened, options)?;
+    graphs.stats = sampled.stats;
+    for (function, mut calls) in
+        decode(binary, &mut graphs.program.functions, &graphs.origins)?.into_iter().enumerate()
+    {
+        calls.sort_unstable();
+        calls.dedup();
+        let edge = |(source, callee): Call| {
+            Some(Edge::new(
+                source,
+                graphs.node(map, map[callee].block_ids().next()?)?,
+                EdgeKind::Call,
+                0,
+            ))
+        };
+        graphs.program.functions[function].edges = calls.into_iter().filter_map(edge).collect();
+    }
+    let hits: Vec<_> = counts
+        .hits
+        .iter()
+        .filter_map(|(&address, &count)| {
+            Some((graphs.node(map, map.source_block(address)?)?, count))
+        })
+        .collect();
+    updraft_layout::infer_from_samples(&mut graphs.program, hits);
+    Ok(graphs)
+}
