@@ -42,8 +42,11 @@ pub(crate) fn cannot(action: &'static str, path: &Path) -> impl FnOnce(std::io::
     move |cause| FileError::new(action, path, cause).into()
 }
 
-pub(crate) fn shown(path: &Path) -> impl Display {
-    printable(path.as_os_str().as_bytes())
+/// A path as the user would type it in the current folder, safe to print.
+pub fn shown(path: &Path) -> impl Display {
+    let here = std::env::current_dir().ok();
+    let relative = here.and_then(|here| path.strip_prefix(here).ok());
+    printable(relative.filter(|it| it.file_name().is_some()).unwrap_or(path).as_os_str().as_bytes())
 }
 
 macro_rules! fail {

@@ -24,7 +24,7 @@ mod wrapper;
 pub use cargo::{CargoProject, CargoRequest};
 pub use clang::ClangProject;
 pub use discovery::{OLDEST_LLVM, Rustc, Tool};
-pub use error::Error;
+pub use error::{Error, shown};
 pub use files::{WorkFolder, copy_file, link_or_copy};
 pub use layout::{Drift, Layout, Tally, Verification};
 pub use project::{Built, Ending, Project};

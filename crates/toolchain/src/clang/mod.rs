@@ -112,7 +112,8 @@ impl ClangProject {
         } else {
             "The build did not compile it with $CC, $CXX or a compiler from PATH. If it was configured \
              earlier, with a compiler's full path, let --build configure a new folder, as in \
-             'cmake -B build-updraft && cmake --build build-updraft'"
+             'cmake -B build-updraft && cmake --build build-updraft'. If it was up to date, let \
+             --build clean first"
                 .to_owned()
         }
     }

@@ -11,13 +11,10 @@ mod training;
 mod workload;
 
 use std::ffi::OsString;
-use std::fmt::Display;
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use updraft_toolchain::{CargoProject, ClangProject, Ending, WRAPPER_COMMAND, WorkFolder};
+use updraft_toolchain::{CargoProject, ClangProject, Ending, WRAPPER_COMMAND, WorkFolder, shown};
 
 use args::{CargoArgs, ClangArgs};
 use pipeline::Job;
@@ -73,10 +70,4 @@ fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {
         args: shared,
     };
     pipeline::run(&mut project, &work, &job)
-}
-
-/// A path as the user would type it here.
-fn shown(path: &Path) -> impl Display {
-    let here = std::env::current_dir().unwrap_or_default();
-    updraft_io::printable(path.strip_prefix(here).unwrap_or(path).as_os_str().as_bytes())
 }

@@ -1,0 +1,72 @@
+//! A cargo workspace.
+
+use updraft_testkit::assert_mentions;
+
+use crate::tree::Tree;
+
+const OPTIMIZE: &str = "cargo updraft --offline --bin my-app --train-runs 1";
+const TRAINING: &str = "-- 10000000 0";
+const RESULT: &str = "target/updraft/my-app";
+
+#[test]
+fn a_stripped_workspace_keeps_its_flags_and_catches_panics() {
+    let tree = Tree::of("cargo");
+    let bench = "--bench '{} 1000 0' --bench-pairs 6";
+    let report = tree.optimize(&format!("{OPTIMIZE} --features loud {bench} {TRAINING}"));
+    assert_mentions(&report, &["the same from both builds", "Verdict", RESULT]);
+    assert_eq!(tree.run(&format!("{RESULT} 10 5")), "caught at 5\n26 config=true loud=true\n");
+    assert!(tree.binary(RESULT).symbols().is_empty());
+    assert_mentions(&tree.run("cat target/updraft/.work/layout/cc.txt"), &["engine7advance"]);
+    assert!(!tree.root.join("target/release").exists());
+}
+
+#[test]
+fn backtraces_name_the_split_off_parts() {
+    let tree = Tree::of("cargo");
+    for profile in ["thin", "fat"] {
+        tree.optimize(&format!(
+            "RUSTFLAGS='--cfg other' {OPTIMIZE} --profile {profile} {TRAINING}"
+        ));
+        assert!(tree.is_split(RESULT, "engine7advance"));
+        let printed = tree.run(&format!("RUST_BACKTRACE=1 {RESULT} 10 5 2>&1"));
+        assert_mentions(&printed, &["engine::advance", "my_app::main", "26 config=false"]);
+        assert!(!printed.contains("<unknown>"), "{printed}");
+
+        // Inlined calls repeat an address, and only debug information shows them.
+        let frames = |text: &str| {
+            let mut addresses: Vec<_> = text.split(' ').filter(|it| it.starts_with("0x")).collect();
+            addresses.dedup();
+            addresses.len()
+        };
+        let full_backtrace = format!("RUST_BACKTRACE=full {RESULT} 10 5 2>&1");
+        let (before, after) =
+            (tree.run(&full_backtrace), tree.run(&format!("strip {RESULT}; {full_backtrace}")));
+        assert_mentions(&after, &["caught at 5"]);
+        assert!(frames(&after) > 3 && frames(&after) == frames(&before), "{before}{after}");
+    }
+}
+
+#[test]
+fn pgo_covers_the_dependencies() {
+    let tree = Tree::of("cargo");
+    let train = "--train '{} 10000000 0'";
+    tree.optimize(&format!("{OPTIMIZE} --pgo {train} --save-layout saved -o first"));
+    let counted = tree.run("llvm-profdata-22 show --all-functions saved/pgo.profdata");
+    assert_mentions(&counted, &["engine7advance"]);
+    assert_mentions(&tree.optimize(&format!("{OPTIMIZE} --layout saved")), &["Stale      0 of"]);
+    assert_eq!(tree.run(&format!("{RESULT} 10 5")), tree.run("./first 10 5"));
+}
+
+#[test]
+fn mistakes_are_explained() {
+    let tree = Tree::of("cargo");
+    assert_mentions(&tree.refuse("cargo updraft"), &["several programs", "my-app", "tool"]);
+    assert_mentions(&tree.refuse("cargo updraft --bin absent"), &["no such program", "my-app"]);
+    assert_mentions(&tree.refuse("cd .. && cargo updraft"), &["Cargo.toml"]);
+    assert_mentions(
+        &tree.refuse("cd app && cargo updraft"),
+        &["training command failed", "panicked"],
+    );
+    tree.run("echo 'fn main() { undefined }' >tool/src/main.rs");
+    assert_mentions(&tree.refuse("cargo updraft -p tool"), &["the build failed", "`undefined`"]);
+}

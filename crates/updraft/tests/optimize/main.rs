@@ -1,0 +1,11 @@
+//! `updraft optimize` and `cargo updraft`, on small programs with the real compilers.
+
+// Elsewhere there may be only timer samples, which these tiny programs are too short for.
+#![cfg(target_arch = "x86_64")]
+
+mod cargo;
+mod cmake;
+mod failures;
+mod make;
+mod saved;
+mod tree;

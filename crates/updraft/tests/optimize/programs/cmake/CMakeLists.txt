@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(parser CXX)
+add_compile_options(-Wall -Werror)
+add_library(parse SHARED parse.cc)
+add_executable(app main.cc)
+target_link_libraries(app parse)

@@ -1,0 +1,77 @@
+//! Builds from saved layouts and recordings.
+
+use updraft_testkit::assert_mentions;
+
+use crate::tree::{OPTIMIZE, Tree};
+
+const REBUILD: &str = "updraft optimize --build make --binary app";
+/// A compiler run that meets the alias goes without unique names.
+const WITHOUT_ALIAS: &str = "echo 'unsigned aliased(unsigned value) { return value; }' >alias.c";
+const CHANGE_LEFT: &str =
+    r#"sed -i 's|/\* more.*|while (value % 9 == 2) { puts("new"); value++; }|' left.c"#;
+
+#[test]
+fn changed_functions_are_counted_and_left_out() {
+    let tree = Tree::of("make");
+    tree.optimize(&format!("{OPTIMIZE} make --save-layout saved"));
+    // As after a checkout on Windows.
+    tree.run(r"sed -i 's/$/ \r/; 1s/^/\xef\xbb\xbf/' saved/*.txt");
+    assert_mentions(
+        &tree.optimize(&format!("{REBUILD} --layout saved -o again")),
+        &["Stale      0 of"],
+    );
+    tree.run("cmp again app.optimized");
+
+    tree.run(CHANGE_LEFT);
+    let report = tree.optimize(&format!("{REBUILD} --layout saved"));
+    assert_mentions(&report, &["(1 changed, 0 gone)"]);
+    assert!(tree.is_split("app.optimized", "right") && !tree.is_split("app.optimized", "left"));
+
+    tree.run("echo junk >>saved/shapes.txt");
+    assert_mentions(&tree.refuse(&format!("{REBUILD} --layout saved")), &["shapes.txt", "damaged"]);
+}
+
+#[test]
+fn static_functions_are_found_after_the_sources_move() {
+    let tree = Tree::of("make");
+    tree.run(WITHOUT_ALIAS);
+    tree.optimize(&format!("{OPTIMIZE} '$CC -O2 *.c -o app' --save-layout saved"));
+    let moved =
+        "updraft optimize --build '$CC -O2 \"$PWD\"/*.c -o app' --binary app --layout saved";
+    assert_mentions(&tree.optimize(moved), &["Stale      0 of", "2 found under a new name"]);
+    assert!(tree.is_split("app.optimized", "step"));
+}
+
+#[test]
+fn a_recording_of_the_optimized_program_feeds_the_next_build() {
+    let tree = Tree::of("make");
+    tree.optimize(&format!("{OPTIMIZE} make -o deployed"));
+    tree.optimize(&format!("{REBUILD} --recording .updraft/recordings/*"));
+    tree.run("cmp deployed app.optimized && updraft record --overhead 75 -- ./deployed 4000000");
+
+    tree.run(CHANGE_LEFT);
+    let from_production = format!("{REBUILD} --recording perf.data");
+    assert_mentions(&tree.refuse(&from_production), &["--recorded-binary"]);
+    let report = tree.optimize(&format!("{from_production} --recorded-binary deployed"));
+    assert_mentions(&report, &["(1 changed, 0 gone)"]);
+}
+
+#[test]
+fn the_printed_flags_work_in_the_user_s_own_build() {
+    let tree = Tree::of("make");
+    tree.run(WITHOUT_ALIAS);
+    let build = |options| {
+        tree.run(&format!(
+            r#"eval "$(updraft optimize --print-flags {options})"
+            make -B CFLAGS="-O2 $UPDRAFT_CFLAGS" LDFLAGS="$UPDRAFT_LDFLAGS""#
+        ))
+    };
+    build("");
+    tree.run(
+        "updraft record --overhead 75 -- ./app 4000000 && mkdir saved &&
+        updraft layout --binary app --cc-profile saved/cc.txt --ld-profile saved/ld.txt perf.data",
+    );
+    build("--layout saved");
+    assert!(tree.is_split("app", "right"));
+    tree.optimize(&format!("{REBUILD} --layout saved"));
+}
