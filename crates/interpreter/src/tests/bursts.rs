@@ -71,7 +71,7 @@ fn outcome(code: &[u8]) -> (String, usize) {
 
 #[test]
 fn each_end_is_told_apart() {
-    let cases: [(&str, &[u8], &str, usize); 11] = [
+    let cases: [(&str, &[u8], &str, usize); 12] = [
         ("jmp .", &[0xeb, 0xfe], "length limit", 100),
         ("dec rcx; rep stosb", &[0x48, 0xff, 0xc9, 0xf3, 0xaa], "length limit", 0),
         ("jmp +0", &[0xeb, 0], "system call", 1),
@@ -80,6 +80,12 @@ fn each_end_is_told_apart() {
         ("mov al, [rax]", &[0x8a, 0x00], "unreadable memory", 0),
         ("jmp rax", &[0xff, 0xe0], "unreadable memory", 1),
         ("push es", &[0x06], "undecodable instruction", 0),
+        (
+            "push 0x20000; ldmxcsr [rsp]",
+            &[0x68, 0, 0, 2, 0, 0x0f, 0xae, 0x14, 0x24],
+            "unsupported instruction ldmxcsr",
+            0,
+        ),
         ("popf", &[0x9d], "unsupported instruction popfq", 0),
         ("rdtsc; mov [rax], cl", &[0x0f, 0x31, 0x88, 0x08], "unknown value from rdtsc", 0),
         ("div esp; jz +0", &[0xf7, 0xf4, 0x74, 0], "unknown value from div", 0),

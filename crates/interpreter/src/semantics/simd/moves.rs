@@ -59,8 +59,9 @@ pub(super) fn lookup(mnemonic: Mnemonic) -> Option<Semantics> {
         Vzeroall => |m, _| clear_from(m, 0),
         Ldmxcsr | Vldmxcsr => |m, i| {
             let value = m.read(i, 0)?;
+            // Higher bits fault, but for one with which some processors allow misaligned operands.
             if m.need(value)? > 0xffff {
-                return Err(End::Fault);
+                return Err(End::unsupported(i));
             }
             m.set_float_state(FloatState::new(value, m.origin));
             Ok(())
