@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::reach::Reach;
 use crate::{BlockRef, Edge, EdgeKind, Function, Program};
@@ -19,15 +20,14 @@ pub fn connect_to_entries(program: &mut Program) {
 
 fn connect(number: u32, function: &mut Function) {
     let mut successors = Reach::new(function).successors;
+    let seen: FxHashSet<_> =
+        function.hot_branches().map(|edge| (edge.source, edge.target.block)).collect();
     function
         .hot_branches()
         .for_each(|edge| successors[edge.source as usize].push(edge.target.block));
-    let toll = |block: u32| {
-        function
-            .blocks
-            .get(block as usize)
-            .filter(|it| it.frequency == 0)
-            .map_or(0, |it| u64::from(it.size) + 1)
+    let toll = |from: u32, to: u32| {
+        let cold = function.blocks.get(to as usize).filter(|block| block.frequency == 0);
+        u64::from(!seen.contains(&(from, to))) + cold.map_or(0, |block| u64::from(block.size))
     };
     let (mut came_from, mut waiting) =
         (vec![None; successors.len()], BinaryHeap::from([Reverse((0, 0, 0))]));
@@ -37,29 +37,28 @@ fn connect(number: u32, function: &mut Function) {
             waiting.extend(
                 successors[block as usize]
                     .iter()
-                    .map(|&next| Reverse((distance + toll(next), next, block))),
+                    .map(|&next| Reverse((distance + toll(block, next), next, block))),
             );
         }
     }
 
     let hub = function.blocks.len() as u32;
-    let before = |block: u32| {
-        came_from[block as usize]
-            .and_then(|from| if from == hub { came_from[hub as usize] } else { Some(from) })
-    };
+    let indirect_branch = came_from[hub as usize].unwrap_or(0);
     let hot: Vec<u32> =
         (1..hub).filter(|&block| function.blocks[block as usize].frequency > 0).collect();
     for mut block in hot {
-        while let Some(source) =
-            before(block).filter(|&it| function.blocks[it as usize].frequency == 0)
-        {
-            function.blocks[source as usize].frequency = 1;
-            function.edges.push(Edge::new(
-                source,
-                BlockRef { function: number, block },
-                EdgeKind::Branch,
-                1,
-            ));
+        while let Some(from) = came_from[block as usize].take().filter(|_| block != 0) {
+            let source = if from == hub { indirect_branch } else { from };
+            let frequency = &mut function.blocks[source as usize].frequency;
+            *frequency = (*frequency).max(1);
+            if !seen.contains(&(source, block)) {
+                function.edges.push(Edge::new(
+                    source,
+                    BlockRef { function: number, block },
+                    EdgeKind::Branch,
+                    1,
+                ));
+            }
             block = source;
         }
     }

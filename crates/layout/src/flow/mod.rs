@@ -84,7 +84,8 @@ fn gather(program: &Program, estimates: &[Estimate], number: usize) -> Vec<Evide
         block,
         samples: samples as f64,
         rate: duration(function, block),
-        trust: 1.0,
+        // The delays of a long block's instructions average out.
+        trust: 0.75 + f64::from(function.blocks[block as usize].size) / 32.0,
         is_own: true,
     };
     let mut evidence: Vec<_> = (0..).zip(&own.samples).map(of_block).collect();

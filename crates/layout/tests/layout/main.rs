@@ -1,3 +1,7 @@
 //! Checks layouts from outside the crate.
 
+mod checker;
 mod corpus;
+mod flow;
+mod layouts;
+mod machine;
