@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -174,6 +174,21 @@ impl Default for Profile {
 }
 
 impl Profile {
+    /// The names of all modules.
+    pub fn modules(&self) -> BTreeSet<&str> {
+        fn of<T>(blocks: &[Block<T>]) -> impl Iterator<Item = &str> {
+            blocks.iter().map(|block| &*block.module)
+        }
+        let classes = [&self.classes, &self.field_classes, &self.method_classes];
+        (classes.into_iter().flat_map(|blocks| of(blocks)))
+            .chain(of(&self.functions))
+            .chain(of(&self.reflection_strings))
+            .chain(of(&self.signatures))
+            .chain(of(&self.counter_ranges))
+            .chain(of(&self.counters))
+            .collect()
+    }
+
     /// Each function's counts, with its module. A range outside the module's counters is left out.
     pub fn block_counters(&self) -> impl Iterator<Item = (&str, BlockCounters<'_>)> {
         let by_module: HashMap<&str, &[u32]> =

@@ -204,6 +204,17 @@ impl Sample {
         }
     }
 
+    /// The sample without its [`branch_weights`](Self::branch_weights).
+    #[must_use]
+    pub fn without_weights(self, dialect: Dialect) -> Self {
+        match self {
+            Self::Primitive(bits) if dialect != Dialect::V8 => {
+                Self::Primitive(bits & PRIMITIVE_SET)
+            }
+            _ => self,
+        }
+    }
+
     /// The VM's name for this set of primitive types, such as `int_or_double`, if it has one.
     pub fn primitive_name(self, dialect: Dialect) -> Option<&'static str> {
         let Self::Primitive(bits) = self else { return None };

@@ -258,7 +258,7 @@ impl Dump<'_> {
             define.elements_kind
         );
         if let Some((length, space)) = self.spaces.of(define) {
-            put!(out, next, "size: ", length, ", space; ", space, " space");
+            put!(out, next, "size: ", length, next, "space; ", space, " space");
         }
         put!(out, close);
     }

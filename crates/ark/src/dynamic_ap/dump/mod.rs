@@ -1,6 +1,7 @@
 //! The three text styles of `profdump`.
 
 mod bracketed;
+mod parse;
 mod report;
 
 use std::io::{self, Write};

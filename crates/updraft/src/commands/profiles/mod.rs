@@ -1,8 +1,43 @@
+//! The verbs that work on any profile: `show`, `check`, `merge` and `diff`.
+//!
+//! [`family::detect`] tells a file's kind from its content. Each kind has a module that implements
+//! [`family::Family`], and the verbs know nothing else about it.
+
+mod abc;
+mod ark_dynamic;
+mod ark_static;
+mod check;
+mod diff;
+mod family;
+mod flags;
+mod input;
+mod input_list;
+mod maple;
+mod merge;
+mod show;
+mod table;
+
 use std::process::ExitCode;
 
+pub(super) use abc::{Bytecode, load_abc};
+pub(super) use ark_dynamic::ArkDynamic;
+pub(super) use input::{Input, shown};
+pub(super) use merge::{MergePolicy, merge_files};
+pub(super) use show::write_dump;
+
 #[derive(clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    Show(show::Args),
+    Check(check::Args),
+    Merge(merge::Args),
+    Diff(diff::Args),
+}
 
 pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
-    match command {}
+    match command {
+        Command::Show(args) => show::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Diff(args) => diff::run(&args),
+    }
 }

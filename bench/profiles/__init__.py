@@ -1,0 +1,1 @@
+"""Times `updraft merge` and the text dump on generated ArkCompiler profiles."""

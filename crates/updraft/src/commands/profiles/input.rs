@@ -1,0 +1,116 @@
+//! A file or standard input, whose start can be looked at before its family reads it.
+
+use std::fmt::{self, Display};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use updraft_io::{FileError, ReadError, printable};
+
+/// Enough for a text format to be recognized by its first lines.
+const HEAD_SIZE: u64 = 4096;
+/// Formats that are read whole have 32-bit offsets.
+const MAX_WHOLE_SIZE: u64 = u32::MAX as u64;
+
+pub(crate) struct Input {
+    path: PathBuf,
+    head: Vec<u8>,
+    /// Positioned after `head`.
+    file: File,
+}
+
+/// A file's content is wrong. To `check` this is an answer, and to the other verbs an error.
+#[derive(Debug)]
+pub(crate) struct BadContent {
+    pub(super) path: PathBuf,
+    /// Completes a sentence that starts with the file's name.
+    pub(super) problem: String,
+    pub(super) advice: &'static str,
+}
+
+/// A path as the terminal should see it.
+pub(crate) fn shown(path: &Path) -> impl Display + '_ {
+    printable(if path == "-" { "standard input".as_bytes() } else { path.as_os_str().as_bytes() })
+}
+
+/// Whether two paths lead to one existing file.
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
+    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
+    identity(one).is_some_and(|one| Some(one) == identity(other))
+}
+
+impl Input {
+    /// Opens `path`, or standard input for `-`.
+    pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
+        let open = || {
+            let file = match path == "-" {
+                true => io::stdin().as_fd().try_clone_to_owned()?.into(),
+                false => File::open(path)?,
+            };
+            let mut head = Vec::with_capacity(HEAD_SIZE as usize);
+            (&file).take(HEAD_SIZE).read_to_end(&mut head)?;
+            Ok(Self { path: path.to_owned(), head, file })
+        };
+        open().map_err(|cause| FileError::new("read", path, cause))
+    }
+
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The first few thousand bytes.
+    pub(super) fn head(&self) -> &[u8] {
+        &self.head
+    }
+
+    /// The whole content.
+    pub(super) fn into_bytes(self) -> Result<Vec<u8>, FileError> {
+        let Self { path, head: mut bytes, file } = self;
+        let mut read = || {
+            let size = file.metadata()?.len();
+            if size <= MAX_WHOLE_SIZE {
+                bytes.try_reserve_exact((size as usize).saturating_sub(bytes.len()))?;
+                (&file).take(MAX_WHOLE_SIZE).read_to_end(&mut bytes)?;
+            }
+            match size.max(bytes.len() as u64) {
+                ..=MAX_WHOLE_SIZE => Ok(()),
+                _ => Err(io::Error::new(
+                    ErrorKind::FileTooLarge,
+                    "it exceeds its format's limit of 4 GiB",
+                )),
+            }
+        };
+        read().map_err(|cause| FileError::new("read", &path, cause))?;
+        Ok(bytes)
+    }
+
+    /// Reads the whole content, and names the file if `parse` rejects it.
+    pub(crate) fn parse<T>(
+        self,
+        parse: impl FnOnce(&[u8]) -> Result<T, ReadError>,
+    ) -> anyhow::Result<T> {
+        let path = self.path.clone();
+        Ok(parse(&self.into_bytes()?).map_err(|cause| BadContent::unreadable(&path, &cause))?)
+    }
+}
+
+impl BadContent {
+    pub(super) fn unreadable(path: &Path, cause: &ReadError) -> Self {
+        let (problem, advice) = match cause.expected.starts_with("version") {
+            true => ("has an unsupported version", "Use the tools of the release that wrote it"),
+            false => ("is damaged", "Copy it from its source again, or make a new one"),
+        };
+        Self { path: path.to_owned(), problem: format!("{problem}: {cause}"), advice }
+    }
+}
+
+impl Display for BadContent {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}. {}", shown(&self.path), self.problem, self.advice)
+    }
+}
+
+impl std::error::Error for BadContent {}

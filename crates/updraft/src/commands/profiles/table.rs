@@ -1,0 +1,76 @@
+//! Ranked lists for the terminal.
+
+use std::io::{self, Write};
+
+/// One long cell should not push every other row's columns off the screen.
+const MAX_PADDED_WIDTH: usize = 56;
+
+/// How many rows of each list to print.
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Top {
+    /// Rows to print of each list, or 0 for all
+    #[arg(long = "top", value_name = "N", default_value_t = 10)]
+    rows: usize,
+}
+
+impl Top {
+    pub(super) const ALL: Self = Self { rows: 0 };
+}
+
+/// Prints the first of `items` under `title`, and nothing if there are none.
+///
+/// A heading that starts with `>` aligns its column to the right. Empty columns are left out.
+pub(super) fn print<T, const N: usize>(
+    out: &mut dyn Write,
+    title: &str,
+    headings: [&str; N],
+    items: &[T],
+    top: Top,
+    cells: impl Fn(&T) -> [String; N],
+) -> io::Result<()> {
+    let shown = if top.rows == 0 { items.len() } else { top.rows.min(items.len()) };
+    match items.len() {
+        0 => return Ok(()),
+        all if all == shown => writeln!(out, "\n{title} ({all})")?,
+        all => writeln!(out, "\n{title} ({shown} of {all}; --top 0 lists all)")?,
+    }
+    let mut rows = vec![headings.map(|heading| heading.trim_start_matches('>').to_owned())];
+    rows.extend(items[..shown].iter().map(cells));
+    let used: Vec<usize> =
+        (0..N).filter(|&column| rows[1..].iter().any(|row| !row[column].is_empty())).collect();
+    let widest =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: [usize; N] = std::array::from_fn(|column| widest(column).min(MAX_PADDED_WIDTH));
+    for row in &rows {
+        let cell = |&column: &usize| match headings[column].starts_with('>') {
+            true => format!("  {:>1$}", row[column], widths[column]),
+            false => format!("  {:1$}", row[column], widths[column]),
+        };
+        writeln!(out, "{}", used.iter().map(cell).collect::<String>().trim_end())?;
+    }
+    Ok(())
+}
+
+/// "1 method", "2 methods".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with('s') || noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}
+
+/// `part` of `whole` in percent. Only all of it gives 100%.
+pub(super) fn percent(part: u128, whole: u128) -> String {
+    let tenths = part * 1000 / whole.max(1);
+    format!("{}.{}%", tenths / 10, tenths % 10)
+}
+
+/// Which of two outcomes has at least 90% of at least 10 runs, with its share.
+pub(super) fn bias(outcomes: [(&str, u64); 2]) -> Option<String> {
+    let total = u128::from(outcomes[0].1) + u128::from(outcomes[1].1);
+    let (name, count) =
+        outcomes.into_iter().find(|&(_, count)| 10 * u128::from(count) >= 9 * total)?;
+    (total >= 10).then(|| format!("{} {name}", percent(count.into(), total)))
+}
