@@ -79,8 +79,12 @@ def time_large(program: Path, work: Path, rounds: int) -> None:
     disks = {f"{name} disk": step.disk_seconds for name, step in steps.items()}
     seconds = interleave({**steps, **disks}, rounds)
     summary = subprocess.run([program, "check", merged], capture_output=True, text=True, check=True)
-    print(f"{len(inputs)} files, {megabytes(*inputs)}, merge to{summary.stdout.splitlines()[2][1:]}")
-    print("\n| Step | Output | Median (range) | CPU | Peak memory | Against a bare write and sync |")
+    print(
+        f"{len(inputs)} files, {megabytes(*inputs)}, merge to{summary.stdout.splitlines()[2][1:]}"
+    )
+    print(
+        "\n| Step | Output | Median (range) | CPU | Peak memory | Against a bare write and sync |"
+    )
     print("| --- | --- | --- | --- | --- | --- |")
     for name, step in steps.items():
         times = seconds[name]

@@ -65,6 +65,12 @@ fn the_threshold_applies_to_each_input_before_the_sum() {
     let folder = Folder::with([("a", dynamic_file(1))]);
     folder.run("merge -o sum a a a --hotness-threshold 2", 0);
     assert_eq!(counts(&folder, "sum"), [3]);
+
+    let mut cold = dynamic_run(Dialect::V16, 1, 1);
+    cold.records.values_mut().for_each(|record| drop(record.methods.pop_last()));
+    folder.write("cold", cold.to_bytes().unwrap());
+    let refusal = folder.run("merge -o none cold cold --hotness-threshold 2", 2).stderr;
+    assert_mentions(&refusal, &["2 methods", "threshold of 2"]);
 }
 
 #[test]

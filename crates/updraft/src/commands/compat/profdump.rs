@@ -155,6 +155,7 @@ fn merge(sources: &Path, destination: &Path, request: &Request) -> Result<()> {
     let policy = MergePolicy {
         allow_different_builds: request.allow_different_builds,
         trust_checksums: true,
+        allow_empty: true,
         hotness_threshold: request.threshold,
         only: Some(&ArkDynamic),
         ..MergePolicy::default()

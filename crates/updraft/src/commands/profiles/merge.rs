@@ -44,6 +44,8 @@ pub(crate) struct MergePolicy {
     /// Only warn where the checksums allow a merge and other evidence speaks against it.
     pub(crate) trust_checksums: bool,
     pub(crate) strict: bool,
+    /// Write a result without methods, if its format can hold one.
+    pub(crate) allow_empty: bool,
     pub(crate) hotness_threshold: Option<u32>,
     /// Skip inputs of any other family.
     pub(crate) only: Option<&'static dyn Family>,
@@ -75,6 +77,9 @@ impl From<anyhow::Error> for Rejection {
 }
 
 pub(super) fn run(args: &Args) -> Result<ExitCode> {
+    if args.output == *"-" {
+        bail!("a merged profile is binary, and is not printed. Give -o the name of a file");
+    }
     let Args { allow_different_builds, strict, hotness_threshold, .. } = *args;
     let policy =
         MergePolicy { allow_different_builds, strict, hotness_threshold, ..MergePolicy::default() };

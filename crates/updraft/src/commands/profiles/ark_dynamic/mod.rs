@@ -7,7 +7,7 @@ mod summary;
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 use serde_json::json;
 use updraft_ark::dynamic_ap::{self, Profile, Stored};
 
@@ -104,7 +104,7 @@ impl Family for ArkDynamic {
 
     fn merger(&self, policy: MergePolicy) -> Option<Box<dyn Merger>> {
         let threshold = policy.hotness_threshold.unwrap_or(Self::DEFAULT_THRESHOLD);
-        Some(Box::new(Sum { profile: None, policy, threshold, has_warned: false }))
+        Some(Box::new(Sum { profile: None, policy, threshold, methods_read: 0, has_warned: false }))
     }
 }
 
@@ -112,6 +112,7 @@ struct Sum {
     profile: Option<Profile>,
     policy: MergePolicy,
     threshold: u32,
+    methods_read: usize,
     has_warned: bool,
 }
 
@@ -119,6 +120,7 @@ impl Merger for Sum {
     fn add(&mut self, input: Input) -> Result<(), Rejection> {
         let path = input.path().to_owned();
         let mut new = input.parse(Profile::from_bytes)?;
+        let methods = new.methods().count();
         new.drop_cold(self.threshold);
         let sum = self.profile.get_or_insert_with(|| Profile::new(new.format));
         sum.common_format(&new).map_err(|error| Rejection::Skip(error.to_string()))?;
@@ -135,12 +137,20 @@ impl Merger for Sum {
                 ));
             }
         }
-        sum.merge(new).map_err(|error| Rejection::Skip(error.to_string()))
+        sum.merge(new).map_err(|error| Rejection::Skip(error.to_string()))?;
+        self.methods_read += methods;
+        Ok(())
     }
 
     fn finish(self: Box<Self>) -> Result<(Vec<u8>, String)> {
-        let mut profile = self.profile.ok_or_else(|| anyhow::anyhow!("no input was usable"))?;
+        let mut profile = self.profile.context("no input was usable")?;
         profile.drop_cold(self.threshold);
+        if profile.records.is_empty() && !self.policy.allow_empty {
+            let (read, threshold) = (counted(self.methods_read, "method"), self.threshold);
+            bail!(
+                "they hold {read}, and none reaches the hotness threshold of {threshold}. Lower it, or record a longer run"
+            );
+        }
         Ok((profile.to_bytes()?, content(&profile)))
     }
 }
