@@ -39,6 +39,7 @@ pub(super) struct Invocation {
     pub(super) has_response_file: bool,
     pub(super) compiles: bool,
     pub(super) links: bool,
+    pub(super) optimizes: bool,
     /// Whether the link makes another object file.
     pub(super) is_partial: bool,
     pub(super) inputs: Vec<PathBuf>,
@@ -73,6 +74,7 @@ impl Invocation {
                     (b"-x", Some(name)) | ([b'-', b'x', name @ ..], None) => language = Some(name),
                     ([b'-', b'o', path @ ..], None) => output = Some(path),
                     (b"-c", _) => parsed.links = false,
+                    ([b'-', b'O', level @ ..], _) => parsed.optimizes = level != b"0",
                     (b"-r" | b"-Wl,-r" | b"-Wl,--relocatable", _) => parsed.is_partial = true,
                     (b"--", _) => options_ended = true,
                     (other, _) if other.starts_with(b"--output=") => output = Some(&other[9..]),

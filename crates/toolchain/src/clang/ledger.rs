@@ -15,11 +15,14 @@ use super::objects::{Kind, kind_of};
 use crate::error::cannot;
 use crate::{Ending, Error, files};
 
-/// What wrappers tell the run about one stage.
+const BEGAN: &str = "began";
+
+/// What wrappers tell the run.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Note {
     Clang,
     UnfitCompiler,
+    OptimizingCompiler,
     LinkInput,
 }
 
@@ -46,7 +49,9 @@ impl Ledger {
     pub(super) fn begin(&self) -> Result<SystemTime, Error> {
         self.close(Ending::Failed)?;
         files::empty_folder(&self.folder)?;
-        modified(&self.folder).map_err(cannot("read", &self.folder))
+        let mark = self.folder.join(BEGAN);
+        files::write(&mark, b"")?;
+        modified(&mark).map_err(cannot("read", &mark))
     }
 
     fn entry(&self, path: &Path) -> Entry {
@@ -150,7 +155,11 @@ fn settle(entry: &Entry, path: &Path, ending: Ending) -> Result<(), Error> {
         let time = modified(&entry.part("path")).map_err(cannot("restore", path))?;
         fs::create_dir_all(path.parent().unwrap_or(path)).map_err(cannot("restore", path))?;
         files::link_or_copy(&saved, path)?;
-        set_modified(path, time);
+        // Ninja's log now describes our commands, so it would miss that this file had other flags.
+        let began = modified(&saved.with_file_name(BEGAN)).ok();
+        let has_new_log =
+            |folder: &Path| modified(&folder.join(".ninja_log")).is_ok_and(|it| Some(it) >= began);
+        set_modified(path, if path.ancestors().any(has_new_log) { long_ago() } else { time });
     } else if ending != Ending::KeepBuild {
         let is_disposable = ending == Ending::Failed || kind_of(path) == Some(Kind::Object);
         if is_disposable && entry.part("made").exists() {

@@ -191,7 +191,12 @@ impl Project for ClangProject {
                  prebuilt libraries, assembly, or objects that only a clean build would redo"
             )
         });
-        Ok(Some(Built { path, unstripped, warning }))
+        let unoptimized = self.ledger.noted(Note::OptimizingCompiler).is_empty().then(|| {
+            "the build does not optimize, and -O2 would gain far more than a layout. Add it to the \
+             flags, or for CMake add -DCMAKE_BUILD_TYPE=Release"
+                .to_owned()
+        });
+        Ok(Some(Built { path, unstripped, warning: unoptimized.or(warning) }))
     }
 
     fn finish(&mut self, ending: Ending) -> Result<(), Error> {

@@ -30,6 +30,9 @@ pub(crate) fn run(
     };
     let ledger = Ledger::of(&plan.work);
     ledger.note(if is_fit { Note::Clang } else { Note::UnfitCompiler }, compiler)?;
+    if invocation.optimizes {
+        ledger.note(Note::OptimizingCompiler, compiler)?;
+    }
     for input in invocation.inputs.iter().filter(|_| invocation.links) {
         ledger.note(Note::LinkInput, &folder.join(input))?;
     }

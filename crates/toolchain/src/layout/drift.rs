@@ -17,7 +17,7 @@ pub struct Drift {
     pub changed: usize,
     /// Those that the build does not have.
     pub gone: usize,
-    /// Local functions that were found again under another suffix, as after a move of the sources.
+    /// Those found again under another hash, as after a move of the sources or a crate's new version.
     pub renamed: usize,
 }
 
@@ -44,13 +44,15 @@ pub(super) fn shape(map: &BlockMap, function: &Function) -> u64 {
     })
 }
 
-/// A name less the suffixes that hash a source path or a module.
-fn stem(name: &[u8]) -> &[u8] {
+/// A name less its hashes: of a source path, of a module, or of a crate's version and settings.
+fn stem(name: &[u8]) -> Vec<u8> {
     let is_suffix = |rest: &[u8]| {
         let digits = rest.strip_prefix(b".__uniq.").or_else(|| rest.strip_prefix(b".llvm."));
         digits.is_some_and(|digits| digits.first().is_some_and(u8::is_ascii_digit))
     };
-    &name[..(0..name.len()).find(|&at| is_suffix(&name[at..])).unwrap_or(name.len())]
+    let name = &name[..(0..name.len()).find(|&at| is_suffix(&name[at..])).unwrap_or(name.len())];
+    let rust_name = str::from_utf8(name).ok().and_then(|it| rustc_demangle::try_demangle(it).ok());
+    rust_name.map_or_else(|| name.to_vec(), |path| format!("{path:#}").into_bytes())
 }
 
 /// The symbols that the compiler gives the parts of a function.
@@ -86,7 +88,7 @@ impl Layout {
                 drift.changed += usize::from(!is_same);
                 return is_same;
             }
-            let namesakes = unlisted.get_mut(stem(&first));
+            let namesakes = unlisted.get_mut(&stem(&first));
             let only_fit = namesakes.and_then(|namesakes| {
                 let mut fitting = (0..namesakes.len()).filter(|&at| fits(namesakes[at].1));
                 let at = fitting.next().filter(|_| fitting.next().is_none())?;
@@ -120,9 +122,11 @@ mod tests {
     use super::stem;
 
     #[test]
-    fn only_hashes_count_as_suffixes() {
+    fn only_hashes_are_dropped() {
         assert_eq!(stem(b"_ZL4stepi.__uniq.123.llvm.45"), b"_ZL4stepi");
         assert_eq!(stem(b"step.llvm.45"), b"step");
         assert_eq!(stem(b"a.llvm.b.cold"), b"a.llvm.b.cold");
+        assert_eq!(stem(b"_ZN6engine7advance17hfc4fe93004c48e59E.llvm.1"), b"engine::advance");
+        assert_eq!(stem(b"_RNvCs1234_6engine7advance"), b"engine::advance");
     }
 }

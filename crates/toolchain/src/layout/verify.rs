@@ -36,14 +36,15 @@ pub struct Verification {
     pub blocks: Tally,
     /// Functions and their parts that are in the linker's order.
     pub symbols: Tally,
-    /// Leaves out the functions of one block, which are in place whatever the compiler did.
-    telling_functions: Tally,
+    /// The functions that were to be split, which cannot be in place by chance.
+    split_functions: Tally,
 }
 
 impl Verification {
     /// An error if the compiler or the linker ignored its profile.
     pub fn require_applied(&self) -> Result<(), Error> {
-        let Tally { placed, asked } = self.telling_functions;
+        let Tally { placed, asked } =
+            if self.split_functions.asked > 0 { self.split_functions } else { self.functions };
         if placed * 2 < asked {
             fail!(
                 "the layout was ignored: only {placed} of {asked} hot functions have their blocks in the \
@@ -74,8 +75,9 @@ impl Layout {
             let placed = function.map_or(0, |function| placed_blocks(map, function, profile));
             result.blocks.add(placed, asked);
             result.functions.add(usize::from(placed == asked), 1);
-            if function.is_none_or(|function| function.block_ids().len() > 1) {
-                result.telling_functions.add(usize::from(placed == asked), 1);
+            let has_cold_part = function.is_none_or(|function| function.block_ids().len() > asked);
+            if has_cold_part || profile.clusters.len() > 1 {
+                result.split_functions.add(usize::from(placed == asked), 1);
             }
         }
         result

@@ -12,12 +12,18 @@ const RESULT: &str = "target/updraft/my-app";
 fn a_stripped_workspace_keeps_its_flags_and_catches_panics() {
     let tree = Tree::of("cargo");
     let bench = "--bench '{} 1000 0' --bench-pairs 6";
-    let report = tree.optimize(&format!("{OPTIMIZE} --features loud {bench} {TRAINING}"));
+    let report = tree
+        .optimize(&format!("{OPTIMIZE} --features loud --save-layout saved {bench} {TRAINING}"));
     assert_mentions(&report, &["the same from both builds", "Verdict", RESULT]);
     assert_eq!(tree.run(&format!("{RESULT} 10 5")), "caught at 5\n26 config=true loud=true\n");
     assert!(tree.binary(RESULT).symbols().is_empty());
     assert_mentions(&tree.run("cat target/updraft/.work/layout/cc.txt"), &["engine7advance"]);
     assert!(!tree.root.join("target/release").exists());
+
+    // A new version changes the hash in every symbol.
+    tree.run("echo 'version = \"2.0.0\"' >>engine/Cargo.toml");
+    let report = tree.optimize(&format!("{OPTIMIZE} --features loud --layout saved"));
+    assert_mentions(&report, &["Stale      0 of", "2 found under a new name"]);
 }
 
 #[test]
@@ -50,10 +56,14 @@ fn backtraces_name_the_split_off_parts() {
 fn pgo_covers_the_dependencies() {
     let tree = Tree::of("cargo");
     let train = "--train '{} 10000000 0'";
+    tree.run("sed -i '/strip = true/d' Cargo.toml");
     tree.optimize(&format!("{OPTIMIZE} --pgo {train} --save-layout saved -o first"));
     let counted = tree.run("llvm-profdata-22 show --all-functions saved/pgo.profdata");
     assert_mentions(&counted, &["engine7advance"]);
-    assert_mentions(&tree.optimize(&format!("{OPTIMIZE} --layout saved")), &["Stale      0 of"]);
+    tree.run("echo -align-all-functions=10 >saved/llvm-options.txt");
+    let report = tree.optimize(&format!("{OPTIMIZE} --layout saved"));
+    assert_mentions(&report, &["Stale      0 of"]);
+    assert!(tree.is_kibibyte_aligned(RESULT));
     assert_eq!(tree.run(&format!("{RESULT} 10 5")), tree.run("./first 10 5"));
 }
 

@@ -15,6 +15,7 @@ fn exceptions_cross_split_functions_and_libraries() {
         tree.optimize(&format!("updraft optimize --build '{BUILD}' --binary out/{binary} {train}"))
     };
     optimize("libparse.so");
+    // This run finds the files of the first, and puts them back.
     optimize("app");
     assert!(tree.is_split("out/libparse.so.optimized", "check"));
     assert!(tree.is_split("out/app.optimized", "main"));
@@ -27,4 +28,16 @@ fn exceptions_cross_split_functions_and_libraries() {
     tree.run("cd out && cp app.optimized app && cp libparse.so.optimized libparse.so");
     assert_eq!(tree.run(THROWING_RUN), expected);
     assert_eq!(tree.run(&format!("strip out/app out/libparse.so && {THROWING_RUN}")), expected);
+}
+
+#[test]
+fn restored_objects_do_not_pass_for_those_of_a_new_configuration() {
+    let tree = Tree::named("cmake", "tree");
+    tree.run("cmake -B out -G Ninja -DCMAKE_BUILD_TYPE=Debug && cmake --build out");
+    let options = "--binary out/libparse.so --train 'out/app 600000 0' --train-runs 1";
+    let refusal = tree.refuse(&format!("updraft optimize --build 'ninja -C out' {options}"));
+    assert!(refusal.contains("configure a new folder"), "{refusal}");
+    tree.optimize(&format!("updraft optimize --build 'rm -r out && {BUILD}' {options}"));
+    let sections = tree.run("ninja -C out && readelf -S out/libparse.so");
+    assert!(!sections.contains(".debug_info") && !sections.contains("bb_addr"), "{sections}");
 }

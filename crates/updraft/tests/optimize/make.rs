@@ -109,3 +109,9 @@ fn a_short_training_run_is_repeated() {
     let script = format!("updraft optimize --build make --binary app --train '{train}' 2>&1");
     assert_mentions(&tree.optimize(&script), &["failed when it was repeated", "run 3 is left out"]);
 }
+
+#[test]
+fn a_build_that_does_not_optimize_gets_a_warning() {
+    let report = Tree::of("make").optimize(&format!("{OPTIMIZE} '$CC *.c -o app' 2>&1"));
+    assert_mentions(&report, &["warning: the build does not optimize"]);
+}

@@ -75,3 +75,15 @@ fn the_printed_flags_work_in_the_user_s_own_build() {
     assert!(tree.is_split("app", "right"));
     tree.optimize(&format!("{REBUILD} --layout saved"));
 }
+
+#[test]
+fn code_generator_options_reach_the_code_generator() {
+    for flags in ["-O2", "-O2 -flto=thin"] {
+        let tree = Tree::of("make");
+        let make = format!("export MAKEFLAGS=-e AR=llvm-ar CFLAGS='{flags} -Werror'");
+        tree.optimize(&format!("{make}; {OPTIMIZE} make --save-layout saved"));
+        tree.run("echo -align-all-functions=10 >saved/llvm-options.txt");
+        tree.optimize(&format!("{make}; {REBUILD} --layout saved"));
+        assert!(tree.is_kibibyte_aligned("app.optimized"), "{flags}");
+    }
+}

@@ -81,6 +81,13 @@ impl Tree {
         symbols.lines().any(|line| line.contains(function) && line.ends_with(".cold"))
     }
 
+    /// What `-align-all-functions=10` brings about.
+    pub(crate) fn is_kibibyte_aligned(&self, path: &str) -> bool {
+        let binary = self.binary(path);
+        let functions = binary.block_map().functions();
+        functions.len() > 1 && functions.iter().all(|function| function.address.0 % 1024 == 0)
+    }
+
     /// The content and time of each file at the top.
     pub(crate) fn snapshot(&self) -> BTreeMap<PathBuf, (Vec<u8>, SystemTime)> {
         let paths = fs::read_dir(&self.root).unwrap().map(|entry| entry.unwrap().path());

@@ -10,7 +10,7 @@ use updraft_binary::Binary;
 use updraft_io::{FileError, StagedFile};
 use updraft_propeller::{Options, generate};
 use updraft_toolchain::{
-    Built, Drift, Ending, Layout, Pgo, Placement, Project, Stage, WorkFolder, copy_file,
+    Built, Drift, Ending, Layout, Pgo, Placement, Project, Stage, Tally, WorkFolder, copy_file,
 };
 
 use super::args::{PGO_PROFILE, SharedArgs};
@@ -170,7 +170,7 @@ impl Run<'_> {
 
     fn make_layout(&mut self, pgo: &Pgo) -> anyhow::Result<Layout> {
         let args = &self.job.args;
-        let mut recordings = args.recording.clone();
+        let (mut recordings, mut all_branches) = (args.recording.clone(), 0);
         let recorded = match &args.recorded_binary {
             Some(binary) => binary.clone(),
             None => {
@@ -180,7 +180,7 @@ impl Run<'_> {
                 if recordings.is_empty() {
                     let phase = self.phase("Recording the training", "train")?;
                     let (workload, folder) = (self.training()?, self.work.fresh("recordings")?);
-                    recordings = training::record_runs(
+                    (recordings, all_branches) = training::record_runs(
                         phase,
                         workload,
                         &built.path,
@@ -201,6 +201,14 @@ impl Run<'_> {
         };
         phase.finish("");
         profiles.report.warnings.iter().for_each(warn);
+        if profiles.report.branches < all_branches / 3 {
+            warn(format_args!(
+                "only {}% of the training's branches are in this file. To see which library has the \
+                 rest, run `updraft show` on a file in {}",
+                100 * profiles.report.branches / all_branches,
+                shown(&self.work.path().join("recordings"))
+            ));
+        }
         self.results.push(profiles.report.to_string());
         Ok(Layout::new(profiles, &binary))
     }
@@ -220,6 +228,13 @@ impl Run<'_> {
         }
         let verification = layout.verify(&Binary::open(&built.unstripped)?);
         verification.require_applied()?;
+        let Tally { placed, asked, .. } = verification.functions;
+        if placed * 20 < asked * 19 {
+            warn(format_args!(
+                "{} hot functions ignore the layout. If the build kept old objects, let it clean first",
+                asked - placed
+            ));
+        }
         let [functions, blocks, symbols] =
             [verification.functions, verification.blocks, verification.symbols]
                 .map(|tally| format!("{} of {}", tally.placed, tally.asked));

@@ -22,14 +22,15 @@ const WANTED_BRANCHES: u64 = 5_000_000;
 const REPEAT_FOR: Duration = Duration::from_secs(20);
 const MOST_RUNS: u32 = 200;
 
-/// Records `runs` runs, or as many as it takes, into `folder`.
+/// Records `runs` runs, or as many as it takes, into `folder`. Returns the files, and their
+/// number of branches.
 pub(super) fn record_runs(
     phase: Phase,
     workload: &Workload,
     binary: &Path,
     runs: Option<u32>,
     folder: &Path,
-) -> anyhow::Result<Vec<PathBuf>> {
+) -> anyhow::Result<(Vec<PathBuf>, u64)> {
     let (mut recordings, mut warnings) = (Vec::new(), Vec::new());
     let (mut samples, mut branches, mut source) = (0, 0, None);
     for run in 1..=runs.unwrap_or(MOST_RUNS) {
@@ -81,7 +82,7 @@ pub(super) fn record_runs(
     let count = recordings.len();
     phase.finish(format_args!("{amount}, in {count} run{}", if count == 1 { "" } else { "s" }));
     warnings.iter().for_each(warn);
-    Ok(recordings)
+    Ok((recordings, branches))
 }
 
 /// Runs an instrumented binary, and merges what it wrote to `counts` into `profile`.
