@@ -23,7 +23,8 @@ use workload::Workload;
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     Optimize(Box<ClangArgs>),
-    #[command(hide = true, bin_name = "cargo updraft", display_name = "cargo-updraft", version)]
+    #[command(hide = true, display_name = "cargo-updraft", version)]
+    #[command(override_usage = "cargo updraft [OPTIONS] [-- <ARGS>...]")]
     Cargo(Box<CargoArgs>),
     #[command(hide = true, name = WRAPPER_COMMAND)]
     Wrapper {

@@ -203,10 +203,9 @@ impl Run<'_> {
         profiles.report.warnings.iter().for_each(warn);
         if profiles.report.branches < all_branches / 3 {
             warn(format_args!(
-                "only {}% of the training's branches are in this file. To see which library has the \
-                 rest, run `updraft show` on a file in {}",
-                100 * profiles.report.branches / all_branches,
-                shown(&self.work.path().join("recordings"))
+                "only {}% of the training's branches are in this file. The rest are in shared \
+                 libraries, which keep their layout",
+                100 * profiles.report.branches / all_branches
             ));
         }
         self.results.push(profiles.report.to_string());
