@@ -4,7 +4,7 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::Problem;
-use crate::{BlockMap, BuildId, Error, FileOffset, Function, LinkAddress, elf};
+use crate::{BlockMap, BuildId, CompileUnits, Error, FileOffset, Function, LinkAddress, elf};
 
 /// An ELF file's description. Its code stays on disk until it is asked for.
 #[derive(Debug)]
@@ -185,6 +185,15 @@ impl Binary {
             return Ok(map);
         };
         Err(Error::new(&self.path, problem))
+    }
+
+    /// Reads the compile units from DWARF. There are none in a file without it, or one not yet linked.
+    pub fn compile_units(&self) -> Result<CompileUnits, Error> {
+        if self.kind() == FileKind::Relocatable {
+            return Ok(CompileUnits::default());
+        }
+        CompileUnits::read(&self.file, &self.path)
+            .map_err(|problem| Error::new(&self.path, problem))
     }
 
     /// Reads machine code, up to the end of the section where it starts. A file that holds only

@@ -24,6 +24,10 @@ pub(crate) enum Problem {
     NotElf,
     #[error("damaged ELF file ({0}). Copy or build it again")]
     Elf(#[from] object::Error),
+    #[error("damaged debug information ({0}). Copy or build the file again")]
+    Dwarf(#[from] gimli::Error),
+    #[error("its section {0} does not unpack. Build it again, or without -gz")]
+    Compressed(&'static str),
     #[error("damaged block map {0}. Copy or build the file again")]
     Map(#[from] ReadError),
     #[error(

@@ -17,6 +17,7 @@ mod error;
 mod map_decoder;
 mod producer;
 mod transfer;
+mod units;
 
 pub use address::{FileOffset, LinkAddress, RuntimeAddress};
 pub use binary::{Binary, FileKind, Machine, Section, Segment, Symbol};
@@ -26,3 +27,4 @@ pub use block_map::{
 pub use build_id::BuildId;
 pub use error::Error;
 pub use transfer::{Transfer, TransferKind};
+pub use units::CompileUnits;

@@ -20,7 +20,9 @@ pub(crate) fn llvm_major(comments: &[u8], map_version: Option<u8>) -> Option<u32
     let comments = String::from_utf8_lossy(comments);
     let named =
         comments.split('\0').filter_map(compiler_in).filter(|major| writers.contains(major)).max();
-    named.or(map_version.filter(|&version| version > 0).map(|_| *writers.start()))
+    // A compiler that gives no number is a development build, and few of those are as old as 17.
+    let guess = if map_version == Some(2) { 18 } else { *writers.start() };
+    named.or(map_version.filter(|&version| version > 0).map(|_| guess))
 }
 
 fn compiler_in(comment: &str) -> Option<u32> {
@@ -42,7 +44,7 @@ mod tests {
         assert_eq!(llvm_major(comments, Some(2)), Some(19));
         assert_eq!(llvm_major(comments, Some(5)), Some(22));
         assert_eq!(llvm_major(b"rustc version 1.84.1 (e71f9a9a9)", Some(2)), Some(19));
-        assert_eq!(llvm_major(b"clang version trunk", Some(2)), Some(17));
+        assert_eq!(llvm_major(b"clang version trunk", Some(2)), Some(18));
         assert_eq!(llvm_major(b"clang version trunk", Some(0)), None);
     }
 }

@@ -18,6 +18,18 @@ pub struct Counts {
     pub repeats: BTreeMap<(LinkAddress, LinkAddress), u64>,
     /// Where samples without a branch stack found the program.
     pub hits: BTreeMap<LinkAddress, u64>,
+    /// The share of `branches` that was sampled one at a time, as Arm SPE does. The straight runs
+    /// between these are not in `fallthroughs`, and must be inferred.
+    pub isolated_branches: BTreeMap<(Place, Place), u64>,
+    /// Conditional branches that were sampled in the same way, and ran on.
+    pub untaken_branches: BTreeMap<LinkAddress, u64>,
+}
+
+/// Stands for `None` in files, and keeps the keys of hot tables small.
+pub(crate) const ELSEWHERE: u64 = u64::MAX;
+
+pub(crate) fn place(address: u64) -> Place {
+    (address != ELSEWHERE).then_some(LinkAddress(address))
 }
 
 pub(crate) fn add<K: Ord>(counts: &mut BTreeMap<K, u64>, key: K, count: u64) {
@@ -30,6 +42,23 @@ fn total(counts: impl Iterator<Item = u64>) -> u64 {
 }
 
 impl Counts {
+    pub(crate) fn add_isolated(&mut self, ends: (Place, Place), count: u64) {
+        add(&mut self.branches, ends, count);
+        add(&mut self.isolated_branches, ends, count);
+    }
+
+    pub(crate) fn absorb(&mut self, other: Self) {
+        fn merge<K: Ord>(counts: &mut BTreeMap<K, u64>, other: BTreeMap<K, u64>) {
+            other.into_iter().for_each(|(key, count)| add(counts, key, count));
+        }
+        merge(&mut self.branches, other.branches);
+        merge(&mut self.fallthroughs, other.fallthroughs);
+        merge(&mut self.repeats, other.repeats);
+        merge(&mut self.hits, other.hits);
+        merge(&mut self.isolated_branches, other.isolated_branches);
+        merge(&mut self.untaken_branches, other.untaken_branches);
+    }
+
     /// The taken branches that start or end in the binary.
     pub fn own_branches(&self) -> u64 {
         total(
@@ -58,7 +87,7 @@ pub struct ReadStats {
     pub files_matched_by_name: u64,
     /// Processes that mapped the binary.
     pub processes: u64,
-    /// Samples of any process.
+    /// Samples and SPE records of any process.
     pub samples: u64,
     /// Branch entries of any process.
     pub entries: u64,

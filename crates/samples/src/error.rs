@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use updraft_binary::BuildId;
 use updraft_io::{FileError, ReadError, printable};
 
+use crate::InputKind;
+use crate::text_proto::TextError;
+
 /// Why a profile cannot be used. The message names the file, the cause and the next step.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
@@ -22,8 +25,16 @@ enum Failure {
 pub(crate) enum Problem {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error("not a perf.data file. Make one with `updraft record` or `perf record`")]
-    NotPerfData,
+    #[error(
+        "not a perf.data file, and no branch frequencies either. Make one with `updraft record` or `perf record`"
+    )]
+    UnknownKind,
+    #[error(
+        "it holds {found}, where {wanted} were expected. Give profiles of one type, and name that type or none"
+    )]
+    OtherKind { found: InputKind, wanted: InputKind },
+    #[error("damaged branch frequencies at {0}. Correct that line")]
+    FrequencyText(TextError),
     #[error("{0}, which updraft cannot read. Convert it with `perf inject -i OLD -o NEW`")]
     Unsupported(&'static str),
     #[error("damaged recording {0}. Copy or record it again")]

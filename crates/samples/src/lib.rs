@@ -11,16 +11,22 @@
 
 mod counts;
 mod error;
+mod frequencies;
+mod input;
 mod path;
 mod perf;
 pub mod perf_writer;
 mod read;
+mod spe;
 mod stitch;
 mod tally;
 mod target;
+#[doc(hidden)]
+pub mod text_proto;
 
 pub use counts::{Counts, Place, ReadStats};
 pub use error::Error;
+pub use input::{Accept, InputKind};
 pub use path::{Path, Paths, Run, RunSpan};
 pub use read::{ReadOptions, Samples, read};
 pub use target::Identify;

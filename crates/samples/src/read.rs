@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use updraft_binary::Binary;
 
 use crate::error::{Problem, list};
+use crate::input::Input;
 use crate::perf::{AddressSpaces, Index, Piece};
 use crate::stitch::{self, Fragment};
 use crate::tally::Tally;
-use crate::{Counts, Error, Identify, Paths, ReadStats, target};
+use crate::{Accept, Counts, Error, Identify, InputKind, Paths, ReadStats, target};
 
 const BYTES_PER_BRANCH: u64 = 24;
 
@@ -22,6 +23,8 @@ pub struct ReadOptions {
     pub identify: Identify,
     /// About how many branches to keep as paths, spread evenly over the input, at 8 bytes each.
     pub path_budget: u64,
+    /// Which kinds of file may be read together.
+    pub accept: Accept,
 }
 
 /// What recordings say about one binary.
@@ -53,10 +56,9 @@ struct Recording {
 }
 
 impl Recording {
-    fn open(path: &std::path::Path, binary: &Binary, identify: &Identify) -> Result<Self, Problem> {
-        let mut index = Index::read(path)?;
+    fn new(mut index: Index, binary: &Binary, identify: &Identify) -> Result<Self, Problem> {
         let selection = target::select(binary, identify, &index.files)?;
-        let windows = |mapping: &_, is_kernel| target::windows(binary, mapping, is_kernel);
+        let windows = |mapping: &_, name: Option<&_>| target::windows(binary, mapping, name);
         let spaces = AddressSpaces::replay(&mut index, &selection.files, windows);
         Ok(Self { index, spaces, is_unconfirmed: selection.is_unconfirmed })
     }
@@ -86,11 +88,16 @@ impl Worker {
                 stitch::extend(&mut fragments, sample, windows, base);
             }
         })?;
+        piece.for_each_spe_record(&recording.index, &mut self.buffer, |record, pid, moment| {
+            let spaces = &recording.spaces;
+            let windows = moment.map_or_else(|| spaces.last_mapped(pid), |it| spaces.at(pid, it));
+            self.tally.count_spe(record, windows);
+        })?;
         Ok(fragments)
     }
 }
 
-/// Reads `perf.data` files, in parallel and in bounded memory. `progress` gets the share done.
+/// Reads files of any [`InputKind`], in parallel and in bounded memory. `progress` gets the share done.
 ///
 /// It is an error if a file is damaged, or if the binary ran in none.
 pub fn read(
@@ -99,22 +106,7 @@ pub fn read(
     options: &ReadOptions,
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Samples, Error> {
-    let open = |path: &PathBuf| {
-        Recording::open(path, binary, &options.identify).map_err(|it| Error::new(path, it))
-    };
-    let (mut recordings, mut samples) = (Vec::new(), Samples::default());
-    for opened in files.par_iter().map(open).collect::<Vec<_>>() {
-        match opened {
-            Ok(recording) => recordings.push(recording),
-            Err(error) if error.is_unrelated_recording() => samples.skipped.push(error),
-            Err(error) => return Err(error),
-        }
-    }
-    match recordings.first() {
-        Some(first) => samples.binaries = target::binaries_among(&first.index.files),
-        None if !samples.skipped.is_empty() => return Err(samples.skipped.swap_remove(0)),
-        None => {}
-    }
+    let (recordings, mut samples) = open_all(binary, files, options)?;
     for Recording { index, spaces, is_unconfirmed } in &recordings {
         samples.stats.files += 1;
         samples.stats.truncated_files += u64::from(index.is_truncated);
@@ -137,6 +129,48 @@ pub fn read(
     fragments.sort_by_key(|&(piece, _)| piece);
     samples.paths.paths = stitch::join(fragments.into_iter().flat_map(|(_, fragments)| fragments));
     Ok(samples)
+}
+
+enum Opened {
+    Recording(Box<Recording>),
+    Counts(Counts),
+}
+
+/// Gives the recordings that are still to be parsed, and the samples of all other files.
+fn open_all(
+    binary: &Binary,
+    files: &[PathBuf],
+    options: &ReadOptions,
+) -> Result<(Vec<Recording>, Samples), Error> {
+    let open = |path: &PathBuf| match Input::open(path)? {
+        Input::Counts(counts) => Ok((InputKind::Frequencies, Opened::Counts(counts))),
+        Input::Perf(index) => {
+            let recording = Recording::new(*index, binary, &options.identify)?;
+            Ok((recording.index.kind(), Opened::Recording(Box::new(recording))))
+        }
+    };
+    let (mut recordings, mut samples, mut accept) =
+        (Vec::new(), Samples::default(), options.accept);
+    for (path, opened) in files.iter().zip(files.par_iter().map(open).collect::<Vec<_>>()) {
+        let admitted = opened.and_then(|(kind, opened)| accept.admit(kind).map(|()| opened));
+        match admitted.map_err(|problem| Error::new(path, problem)) {
+            Ok(Opened::Recording(recording)) => recordings.push(*recording),
+            Ok(Opened::Counts(counts)) => {
+                samples.stats.files += 1;
+                samples.counts.absorb(counts);
+            }
+            Err(error) if error.is_unrelated_recording() => samples.skipped.push(error),
+            Err(error) => return Err(error),
+        }
+    }
+    match recordings.first() {
+        Some(first) => samples.binaries = target::binaries_among(&first.index.files),
+        None if samples.stats.files == 0 && !samples.skipped.is_empty() => {
+            return Err(samples.skipped.swap_remove(0));
+        }
+        None => {}
+    }
+    Ok((recordings, samples))
 }
 
 fn parse_all(

@@ -3,13 +3,11 @@
 use rustc_hash::FxHashMap;
 use updraft_binary::{LinkAddress, RuntimeAddress};
 
-use crate::counts::add;
+use crate::counts::{ELSEWHERE, add, place};
 use crate::perf::{Sample, StackEntry};
+use crate::spe::{Outcome, Record};
 use crate::target::{Window, translate};
 use crate::{Counts, Place, ReadStats};
-
-/// Stands for `None`, which keeps the keys of the hot table small.
-const ELSEWHERE: u64 = u64::MAX;
 
 #[derive(Default)]
 pub(crate) struct Tally {
@@ -17,11 +15,9 @@ pub(crate) struct Tally {
     steps: FxHashMap<(u64, u64, u64), u64>,
     repeats: FxHashMap<(LinkAddress, LinkAddress), u64>,
     hits: FxHashMap<LinkAddress, u64>,
+    isolated: FxHashMap<(Place, Place), u64>,
+    untaken: FxHashMap<LinkAddress, u64>,
     pub(crate) stats: ReadStats,
-}
-
-fn place(address: u64) -> Place {
-    (address != ELSEWHERE).then_some(LinkAddress(address))
 }
 
 impl Tally {
@@ -57,6 +53,24 @@ impl Tally {
         }
     }
 
+    pub(crate) fn count_spe(&mut self, record: &Record, windows: Option<&[Window]>) {
+        self.stats.samples += 1;
+        let Some(windows) = windows else { return };
+        self.stats.matched_samples += 1;
+        match record.outcome() {
+            Some(Outcome::Taken(from, to)) => {
+                let ends = (translate(windows, from), to.and_then(|to| translate(windows, to)));
+                *self.isolated.entry(ends).or_default() += 1;
+            }
+            Some(Outcome::Untaken(address)) => {
+                if let Some(address) = translate(windows, address) {
+                    *self.untaken.entry(address).or_default() += 1;
+                }
+            }
+            None => {}
+        }
+    }
+
     pub(crate) fn add_to(self, counts: &mut Counts, stats: &mut ReadStats) {
         stats.add(&self.stats);
         // Sorted insertion keeps the trees in cache.
@@ -73,6 +87,10 @@ impl Tally {
             }
         }
         self.repeats.into_iter().for_each(|(ends, count)| add(&mut counts.repeats, ends, count));
+        self.isolated.into_iter().for_each(|(ends, count)| counts.add_isolated(ends, count));
+        self.untaken
+            .into_iter()
+            .for_each(|(at, count)| add(&mut counts.untaken_branches, at, count));
         self.hits.into_iter().for_each(|(address, count)| add(&mut counts.hits, address, count));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::os::unix::ffi::OsStrExt;
 
-use updraft_binary::{Binary, BuildId, FileKind, LinkAddress, RuntimeAddress};
+use updraft_binary::{Binary, BuildId, FileKind, LinkAddress, RuntimeAddress, Segment};
 
 use crate::error::Problem;
 use crate::perf::{MappedFile, Mapping};
@@ -16,6 +16,8 @@ pub enum Identify {
     BuildId,
     /// By this absolute path, or by the last component of this relative one.
     Name(Box<[u8]>),
+    /// By this build id, in place of the binary's own.
+    OtherId(BuildId),
 }
 
 /// Runtime addresses that belong to the binary.
@@ -47,13 +49,23 @@ pub(crate) fn plain_name(mapped: &[u8]) -> &[u8] {
     }
 }
 
+/// A kernel module is listed as `[NAME]`, or by the path of its file, which may be compressed.
+fn module_name(path: &[u8]) -> Option<impl Iterator<Item = u8>> {
+    let name = last_component(path);
+    let endings = [".ko", ".ko.gz", ".ko.xz", ".ko.zst"].map(str::as_bytes);
+    let stem = endings.into_iter().find_map(|ending| name.strip_suffix(ending));
+    let stem = stem.or_else(|| name.strip_prefix(b"[")?.strip_suffix(b"]"))?;
+    Some(stem.iter().map(|&byte| if byte == b'-' { b'_' } else { byte }))
+}
+
 fn has_name(file: &MappedFile, wanted: &[u8]) -> bool {
-    let name = plain_name(&file.name);
+    let (name, wanted) = (plain_name(&file.name), plain_name(wanted));
     if wanted.starts_with(b"/") {
-        name == wanted
-    } else {
-        last_component(name) == last_component(wanted)
+        return name == wanted;
     }
+    last_component(name) == last_component(wanted)
+        || name == KERNEL && last_component(wanted).starts_with(b"vmlinux")
+        || module_name(name).zip(module_name(wanted)).is_some_and(|(one, other)| one.eq(other))
 }
 
 pub(crate) fn select(
@@ -70,7 +82,7 @@ pub(crate) fn select(
         let files = pick(&|file| has_name(file, name)).ok_or_else(|| absent(name))?;
         return Ok(Selection { files, is_unconfirmed: false });
     }
-    let expected = binary.build_id();
+    let expected = if let Identify::OtherId(id) = identify { Some(id) } else { binary.build_id() };
     let has_id = |file: &MappedFile| {
         // Huge-page copies of the text are listed under its id, but their offsets mean nothing.
         let is_copy = file.name.starts_with(b"/anon_hugepage") || file.name.starts_with(b"[anon:");
@@ -121,32 +133,52 @@ pub(crate) fn binaries_among(files: &[MappedFile]) -> Vec<Box<[u8]>> {
     names.into_iter().map(Box::from).collect()
 }
 
-/// The parts of `mapping` that hold the binary's code.
-pub(crate) fn windows(binary: &Binary, mapping: &Mapping, is_kernel: bool) -> Vec<Window> {
-    let whole = |link_start| vec![Window { start: mapping.start, size: mapping.size, link_start }];
-    match binary.kind() {
-        FileKind::Relocatable => whole(LinkAddress(0)),
-        // A kernel's mapping starts at its text, wherever that was loaded, and has no file offset.
-        _ if is_kernel => {
-            binary.segments().first().map_or_else(Vec::new, |text| whole(text.address))
-        }
-        FileKind::Executable => whole(LinkAddress(mapping.start.0)),
+/// The parts of `mapping` that hold the binary's code. A mapping in the kernel comes with its name.
+pub(crate) fn windows(
+    binary: &Binary,
+    mapping: &Mapping,
+    kernel_name: Option<&[u8]>,
+) -> Vec<Window> {
+    let start = i128::from(mapping.start.0);
+    // How far above its link-time address each segment is loaded.
+    let kernel_shift = kernel_name.map(|name| kernel_shift(binary, mapping, name));
+    let shift = |segment: &Segment| match (binary.kind(), kernel_shift) {
+        (_, Some(shift)) => shift,
+        (FileKind::Executable, _) => 0,
         _ => {
-            let mapped_end = mapping.offset.0.saturating_add(mapping.size);
-            let overlap = binary.segments().iter().filter_map(|segment| {
-                let first = segment.offset.max(mapping.offset).0;
-                let end = segment.offset.0.saturating_add(segment.size).min(mapped_end);
-                (first < end).then(|| Window {
-                    start: RuntimeAddress(mapping.start.0.wrapping_add(first - mapping.offset.0)),
-                    size: end - first,
-                    link_start: LinkAddress(
-                        segment.address.0.wrapping_add(first - segment.offset.0),
-                    ),
-                })
-            });
-            overlap.collect()
+            start - i128::from(mapping.offset.0) + i128::from(segment.offset.0)
+                - i128::from(segment.address.0)
         }
+    };
+    if binary.kind() == FileKind::Relocatable {
+        return vec![Window {
+            start: mapping.start,
+            size: mapping.size,
+            link_start: LinkAddress(0),
+        }];
     }
+    let overlaps = binary.segments().iter().filter_map(|segment| {
+        let loaded = i128::from(segment.address.0) + shift(segment);
+        let first = loaded.max(start);
+        let end = (loaded + i128::from(segment.size)).min(start + i128::from(mapping.size));
+        (first < end).then(|| Window {
+            start: RuntimeAddress(first as u64),
+            size: (end - first) as u64,
+            link_start: LinkAddress((first - shift(segment)) as u64),
+        })
+    });
+    overlaps.collect()
+}
+
+/// The kernel's mapping is named after a symbol, and has that symbol's address for an offset.
+fn kernel_shift(binary: &Binary, mapping: &Mapping, name: &[u8]) -> i128 {
+    let anchor = name.strip_prefix(KERNEL).unwrap_or_default();
+    let symbol =
+        binary.symbols().iter().find(|symbol| !anchor.is_empty() && *symbol.name == *anchor);
+    let linked = symbol.map(|it| it.address).or(binary.segments().first().map(|it| it.address));
+    let is_address = mapping.offset.0.wrapping_sub(mapping.start.0) < mapping.size;
+    let loaded = if is_address { mapping.offset.0 } else { mapping.start.0 };
+    i128::from(loaded) - i128::from(linked.unwrap_or_default().0)
 }
 
 #[inline]

@@ -180,12 +180,22 @@ impl Events {
         self.named_by(first, id).sample(body)
     }
 
-    /// The time at the end of a record that is not a sample. Counting from the end keeps this
-    /// right when a newer kernel makes the record longer.
-    pub(super) fn trailer_time(&self, body: &[u8]) -> u64 {
-        let Some(first) = self.first.filter(|_| self.have_times()) else { return 0 };
+    /// The fields at the end of a record that is not a sample, if they include a time.
+    fn trailer_fields(&self, body: &[u8]) -> Option<u64> {
+        let first = self.first.filter(|_| self.have_times())?;
         let after_id = if first.has(IDENTIFIER) { 0 } else { words(first.fields & (STREAM | CPU)) };
-        let event = self.named_by(first, || word_from_end(body, after_id));
-        word_from_end(body, words(event.fields & (ID | STREAM | CPU | IDENTIFIER))).unwrap_or(0)
+        Some(self.named_by(first, || word_from_end(body, after_id)).fields)
+    }
+
+    /// Counting from the end keeps this right when a newer kernel makes the record longer.
+    pub(super) fn trailer_time(&self, body: &[u8]) -> u64 {
+        let time = |fields| word_from_end(body, words(fields & (ID | STREAM | CPU | IDENTIFIER)));
+        self.trailer_fields(body).and_then(time).unwrap_or(0)
+    }
+
+    pub(super) fn trailer_processor_and_pid(&self, body: &[u8]) -> Option<(u32, u32)> {
+        let fields = self.trailer_fields(body).filter(|it| it & (TID | CPU) == TID | CPU)?;
+        let before = |later| word_from_end(body, words(fields & later)).map(|word| word as u32);
+        before(IDENTIFIER).zip(before(TIME | ID | STREAM | CPU | IDENTIFIER))
     }
 }

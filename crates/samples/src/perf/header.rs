@@ -71,20 +71,12 @@ fn span(reader: &mut Reader<'_>) -> Result<(u64, u64), ReadError> {
     Ok((reader.u64("a section's offset")?, reader.u64("a section's size")?))
 }
 
-pub(super) fn check_magic(start: &[u8]) -> Result<(), Problem> {
-    match start.get(..8) {
-        Some(b"PERFILE2") => Ok(()),
-        Some(b"2ELIFREP") => Err(Problem::Unsupported("it comes from a big-endian machine")),
-        _ => Err(Problem::NotPerfData),
-    }
-}
-
 impl Header {
     pub(super) fn read(file: &File) -> Result<Self, Problem> {
         let source = Source { file, size: file.metadata()?.len() };
         let bytes = source.table((0, source.size.min(FILE_HEADER_SIZE)), "a header")?;
-        check_magic(&bytes)?;
-        let mut reader = Reader::at(&bytes[8..], 8);
+        let mut reader = Reader::new(&bytes);
+        reader.bytes(8, "a header")?;
         if reader.u64("the header's size")? == PIPE_HEADER_SIZE {
             return Ok(Self { records: PIPE_HEADER_SIZE..source.size, ..Self::default() });
         }

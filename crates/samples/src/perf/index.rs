@@ -1,7 +1,6 @@
 //! The first pass: everything in a recording but its samples.
 
 use std::fs::File;
-use std::io::{Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,9 +10,11 @@ use updraft_binary::{BuildId, FileOffset, RuntimeAddress};
 use updraft_io::{ReadError, Reader};
 
 use super::event::{Event, Events};
-use super::header::{Header, check_magic};
+use super::header::Header;
 use super::stream::{Frame, RecordStream};
-use super::{Moment, kind};
+use super::trace::Trace;
+use super::{KERNEL, Moment, kind};
+use crate::InputKind;
 use crate::error::Problem;
 use crate::target::plain_name;
 
@@ -24,6 +25,7 @@ const MOST_CHANGES: usize = 16 << 20;
 
 const COMM_IS_EXEC: u16 = 1 << 13;
 const FORK_IS_SYNTHESIZED: u16 = 1 << 13;
+const SWITCH_IS_OUT: u16 = 1 << 13;
 const MMAP_HAS_BUILD_ID: u16 = 1 << 14;
 const BUILD_ID_HAS_SIZE: u16 = 1 << 15;
 
@@ -59,6 +61,7 @@ pub(crate) struct Index {
     /// Runs of whole records that have samples, or `None` if they must be unpacked in order.
     pub(super) spans: Option<Vec<Range<u64>>>,
     pub(super) changes: Vec<(Moment, u32, Change)>,
+    pub(super) trace: Trace,
     pub(crate) files: Vec<MappedFile>,
     pub(crate) sample_bytes: u64,
     pub(crate) is_truncated: bool,
@@ -68,15 +71,16 @@ pub(crate) struct Index {
 struct Scan {
     events: Events,
     changes: Vec<(Moment, u32, Change)>,
+    trace: Trace,
     files: FxHashMap<(Box<[u8]>, Option<BuildId>), usize>,
     listed_ids: FxHashMap<Box<[u8]>, Vec<BuildId>>,
 }
 
 impl Index {
-    pub(crate) fn read(path: &Path) -> Result<Self, Problem> {
-        let mut file = Arc::new(File::open(path)?);
-        let spool = if file.metadata()?.is_file() { None } else { Some(Arc::new(spool(&file)?)) };
-        file = spool.clone().unwrap_or(file);
+    /// `is_copy` says that `file` cannot be had from `path` again.
+    pub(crate) fn read(path: &Path, file: File, is_copy: bool) -> Result<Self, Problem> {
+        let file = Arc::new(file);
+        let spool = is_copy.then(|| file.clone());
         let header = Header::read(&file)?;
         let mut scan = Scan { events: header.events, ..Scan::default() };
         let mut table = Reader::at(&header.build_ids.0, header.build_ids.1);
@@ -105,7 +109,19 @@ impl Index {
                     can_extend = true;
                 }
                 // What follows these is not a record.
-                kind::AUXTRACE | kind::TRACING_DATA => can_extend = false,
+                kind::AUXTRACE | kind::TRACING_DATA => {
+                    can_extend = false;
+                    if frame.kind == kind::AUXTRACE && scan.trace.is_spe && !stream.is_unpacked() {
+                        scan.trace.add_buffer(stream.body(frame)?)?;
+                    }
+                }
+                kind::AUXTRACE_INFO => scan.trace.describe(stream.body(frame)?)?,
+                kind::TIME_CONV => scan.trace.set_clock(stream.body(frame)?)?,
+                kind::SWITCH | kind::SWITCH_CPU_WIDE
+                    if scan.trace.is_spe && frame.misc & SWITCH_IS_OUT == 0 =>
+                {
+                    scan.switch(stream.body(frame)?)?
+                }
                 kind::MMAP
                 | kind::MMAP2
                 | kind::COMM
@@ -124,6 +140,9 @@ impl Index {
             position += frame.size as u64;
         }
         scan.changes.sort_by_key(|&(moment, ..)| moment);
+        scan.finish_trace();
+        sample_bytes +=
+            scan.trace.buffers.iter().map(|it| it.span.end - it.span.start).sum::<u64>();
         Ok(Self {
             path: path.to_owned(),
             spool,
@@ -132,9 +151,14 @@ impl Index {
             records: header.records,
             spans: (!stream.is_compressed()).then_some(spans),
             changes: scan.changes,
+            trace: scan.trace,
             sample_bytes,
             is_truncated: header.is_truncated || stream.is_truncated(),
         })
+    }
+
+    pub(crate) fn kind(&self) -> InputKind {
+        if self.trace.buffers.is_empty() { InputKind::Samples } else { InputKind::Spe }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -145,16 +169,6 @@ impl Index {
     pub(super) fn reopen(&self) -> std::io::Result<Arc<File>> {
         self.spool.clone().map_or_else(|| File::open(&self.path).map(Arc::new), Ok)
     }
-}
-
-fn spool(mut pipe: &File) -> Result<File, Problem> {
-    let mut magic = Vec::new();
-    pipe.take(8).read_to_end(&mut magic)?;
-    check_magic(&magic)?;
-    let mut copy = tempfile::tempfile()?;
-    copy.write_all(&magic)?;
-    std::io::copy(&mut pipe, &mut copy)?;
-    Ok(copy)
 }
 
 fn stored_build_id(bytes: &[u8], size: Option<u8>) -> Option<BuildId> {
@@ -172,12 +186,15 @@ impl Scan {
         match frame.kind {
             kind::ATTRIBUTES => return self.attributes(body),
             kind::BUILD_ID => return self.build_id(frame, body),
-            _ if self.changes.len() == MOST_CHANGES => {
-                return Err(body.expected("at most 16 million mappings"));
-            }
-            _ => {}
+            _ => self.check_room(&body)?,
         }
         let (pid, other) = (body.u32("a process id")?, body.u32("a process id")?);
+        let thread = match frame.kind {
+            kind::COMM => Some(other),
+            kind::FORK => Some(body.u32("a thread id")?),
+            _ => None,
+        };
+        self.trace.owners.0.extend(thread.map(|thread| (thread, moment.time, pid)));
         let change = match frame.kind {
             kind::COMM if frame.misc & COMM_IS_EXEC != 0 => Change::Exec,
             kind::FORK if pid != other && frame.misc & FORK_IS_SYNTHESIZED == 0 => {
@@ -188,6 +205,32 @@ impl Scan {
         };
         self.changes.push((moment, pid, change));
         Ok(())
+    }
+
+    fn check_room(&self, body: &Reader<'_>) -> Result<(), ReadError> {
+        let lengths = [self.changes.len(), self.trace.owners.0.len(), self.trace.running.0.len()];
+        if lengths.contains(&MOST_CHANGES) {
+            return Err(body.expected("at most 16 million mappings, threads or context switches"));
+        }
+        Ok(())
+    }
+
+    fn switch(&mut self, body: Reader<'_>) -> Result<(), ReadError> {
+        self.check_room(&body)?;
+        if let Some((processor, pid)) = self.events.trailer_processor_and_pid(body.rest()) {
+            self.trace.running.0.push((processor, self.events.trailer_time(body.rest()), pid));
+        }
+        Ok(())
+    }
+
+    fn finish_trace(&mut self) {
+        if self.trace.buffers.is_empty() {
+            self.trace = Trace::default();
+        }
+        self.trace.owners.sort();
+        self.trace.running.sort();
+        let mut pids = self.changes.iter().map(|&(_, pid, _)| pid).filter(|&pid| pid != KERNEL);
+        self.trace.only_process = pids.next().filter(|&first| pids.all(|pid| pid == first));
     }
 
     fn attributes(&mut self, mut body: Reader<'_>) -> Result<(), ReadError> {

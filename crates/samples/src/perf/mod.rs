@@ -3,15 +3,20 @@
 
 mod event;
 mod header;
+mod huge_pages;
 mod index;
 mod pieces;
 mod spaces;
 mod stream;
+mod trace;
 
 pub(crate) use event::{Sample, StackEntry};
 pub(crate) use index::{Index, MappedFile, Mapping};
 pub(crate) use pieces::Piece;
 pub(crate) use spaces::AddressSpaces;
+
+/// The pid of the kernel's mappings, which every process shares.
+const KERNEL: u32 = u32::MAX;
 
 /// Record types, from `linux/perf_event.h` and perf's own `event.h`.
 mod kind {
@@ -20,10 +25,14 @@ mod kind {
     pub(super) const FORK: u32 = 7;
     pub(super) const SAMPLE: u32 = 9;
     pub(super) const MMAP2: u32 = 10;
+    pub(super) const SWITCH: u32 = 14;
+    pub(super) const SWITCH_CPU_WIDE: u32 = 15;
     pub(super) const ATTRIBUTES: u32 = 64;
     pub(super) const TRACING_DATA: u32 = 66;
     pub(super) const BUILD_ID: u32 = 67;
+    pub(super) const AUXTRACE_INFO: u32 = 70;
     pub(super) const AUXTRACE: u32 = 71;
+    pub(super) const TIME_CONV: u32 = 79;
     pub(super) const COMPRESSED: u32 = 81;
     pub(super) const COMPRESSED2: u32 = 83;
 }

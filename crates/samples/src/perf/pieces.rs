@@ -9,8 +9,10 @@ use updraft_io::Reader;
 
 use super::index::PIECE_SIZE;
 use super::stream::{Frame, RecordStream};
+use super::trace::Buffer;
 use super::{Index, Moment, Sample, kind};
 use crate::error::Problem;
+use crate::spe::Record;
 
 pub(crate) enum Piece {
     /// Read by the thread that parses it.
@@ -19,6 +21,7 @@ pub(crate) enum Piece {
         records: Vec<u8>,
         position: u64,
     },
+    Spe(Arc<File>, Buffer),
 }
 
 type Pieces<'a> = Box<dyn Iterator<Item = Result<Piece, Problem>> + Send + 'a>;
@@ -29,6 +32,13 @@ impl Index {
             Ok(file) => file,
             Err(error) => return Box::new(std::iter::once(Err(error.into()))),
         };
+        let samples = self.sample_pieces(file.clone());
+        Box::new(samples.chain(
+            self.trace.buffers.iter().map(move |it| Ok(Piece::Spe(file.clone(), it.clone()))),
+        ))
+    }
+
+    fn sample_pieces(&self, file: Arc<File>) -> Pieces<'_> {
         if let Some(spans) = &self.spans {
             return Box::new(
                 spans.iter().map(move |span| Ok(Piece::Stored(file.clone(), span.clone()))),
@@ -62,9 +72,23 @@ fn unpack_piece(
 impl Piece {
     pub(crate) fn size(&self) -> u64 {
         match self {
-            Self::Stored(_, span) => span.end - span.start,
+            Self::Stored(_, span) | Self::Spe(_, Buffer { span, .. }) => span.end - span.start,
             Self::Unpacked { records, .. } => records.len() as u64,
         }
+    }
+
+    /// Calls `visit` with each SPE record, its process, and its moment if that is known.
+    pub(crate) fn for_each_spe_record(
+        &self,
+        index: &Index,
+        scratch: &mut Vec<u8>,
+        mut visit: impl FnMut(&Record, u32, Option<Moment>),
+    ) -> Result<(), Problem> {
+        let Self::Spe(file, buffer) = self else { return Ok(()) };
+        Ok(index.trace.decode(file, buffer, scratch, |record, pid, time| {
+            let time = time.filter(|_| index.events.have_times());
+            visit(record, pid, time.map(|time| Moment { time, position: u64::MAX }));
+        })?)
     }
 
     /// Calls `visit` with each sample. `buffer` is only there to be reused.
@@ -81,6 +105,7 @@ impl Piece {
                 Reader::at(buffer, span.start)
             }
             Self::Unpacked { records, position } => Reader::at(records, *position),
+            Self::Spe(..) => return Ok(()),
         };
         while !records.is_empty() {
             let (frame, body) = Frame::take(&mut records)?;

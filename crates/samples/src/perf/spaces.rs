@@ -6,11 +6,9 @@ use rustc_hash::FxHashMap;
 use updraft_binary::{LinkAddress, RuntimeAddress};
 
 use super::index::Change;
-use super::{Index, Mapping, Moment};
+use super::{Index, KERNEL, Mapping, Moment, huge_pages};
 use crate::target::Window;
 
-/// The pid of the kernel's mappings, which every process shares.
-const KERNEL: u32 = u32::MAX;
 /// Bounds the cost of a lookup. Real programs have one to a few.
 const MOST_WINDOWS: usize = 64;
 
@@ -22,20 +20,24 @@ pub(crate) struct AddressSpaces {
 }
 
 impl AddressSpaces {
-    /// Replays a recording's changes. `windows_of` gives the code in a mapping of a selected file.
+    /// Replays a recording's changes. `windows_of` gives the code in a mapping of a selected file,
+    /// and gets the name of a mapping in the kernel.
     pub(crate) fn replay(
         index: &mut Index,
         selected: &[bool],
-        windows_of: impl Fn(&Mapping, bool) -> Vec<Window>,
+        windows_of: impl Fn(&Mapping, Option<&[u8]>) -> Vec<Window>,
     ) -> Self {
         let mut spaces = Self::default();
+        let anonymous: Vec<_> = index.files.iter().map(huge_pages::is_anonymous).collect();
+        huge_pages::adopt_neighbours(&mut index.changes, selected, &anonymous);
         for (moment, pid, change) in std::mem::take(&mut index.changes) {
             let before = spaces.latest(pid);
             let after = match change {
                 Change::Exec => Arc::default(),
                 Change::Fork { parent } => spaces.latest(parent),
                 Change::Map(mapping) if selected[mapping.file] => {
-                    let added = windows_of(&mapping, pid == KERNEL);
+                    let name = &*index.files[mapping.file].name;
+                    let added = windows_of(&mapping, (pid == KERNEL).then_some(name));
                     added
                         .into_iter()
                         .chain(uncovered(&before, &mapping))
@@ -44,6 +46,12 @@ impl AddressSpaces {
                 }
                 // Old perf gives the kernel a mapping that covers its modules too.
                 Change::Map(_) if pid == KERNEL => continue,
+                Change::Map(mapping)
+                    if anonymous[mapping.file]
+                        && before.iter().any(|it| huge_pages::replaces(&mapping, it)) =>
+                {
+                    continue;
+                }
                 Change::Map(mapping) => uncovered(&before, &mapping).take(MOST_WINDOWS).collect(),
             };
             if after != before {
@@ -65,11 +73,23 @@ impl AddressSpaces {
         self.histories.len() as u64
     }
 
+    fn history(&self, pid: u32) -> Option<&History> {
+        self.histories.get(&pid).or_else(|| self.histories.get(&KERNEL))
+    }
+
     /// `None` for a process that never mapped the binary.
     pub(crate) fn at(&self, pid: u32, moment: Moment) -> Option<&[Window]> {
-        let history = self.histories.get(&pid).or_else(|| self.histories.get(&KERNEL))?;
+        let history = self.history(pid)?;
         let past = &history[..history.partition_point(|&(since, _)| since <= moment)];
         Some(past.last().map_or(&[], |(_, windows)| windows))
+    }
+
+    /// The best guess for a record without a time.
+    pub(crate) fn last_mapped(&self, pid: u32) -> Option<&[Window]> {
+        self.history(pid)?
+            .iter()
+            .map(|(_, windows)| &**windows)
+            .rfind(|windows| !windows.is_empty())
     }
 }
 

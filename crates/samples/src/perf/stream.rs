@@ -124,6 +124,11 @@ impl RecordStream {
         self.unpacker.is_some()
     }
 
+    /// Whether the last record was.
+    pub(super) fn is_unpacked(&self) -> bool {
+        self.is_unpacked
+    }
+
     pub(super) fn next(&mut self) -> Result<Option<Frame>, Problem> {
         loop {
             if let Some(frame) = self.unpacker.as_mut().map(Unpacker::next).transpose()?.flatten() {

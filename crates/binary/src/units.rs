@@ -1,0 +1,154 @@
+//! Which source file each piece of code was compiled from, by DWARF.
+
+use std::cell::OnceCell;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Read;
+use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use gimli::{
+    Dwarf, DwarfPackageSections, DwarfSections, EndianSlice, RunTimeEndian, SectionId, Unit,
+};
+use object::{CompressionFormat, Object, ObjectSection, ReadCache};
+
+use crate::LinkAddress;
+use crate::error::Problem;
+
+type Slice<'a> = EndianSlice<'a, RunTimeEndian>;
+
+/// The compile units of a binary.
+#[derive(Debug, Default)]
+pub struct CompileUnits {
+    names: Vec<Box<[u8]>>,
+    /// In address order, with positions in `names`.
+    ranges: Vec<(Range<u64>, usize)>,
+}
+
+impl CompileUnits {
+    /// Whether no unit has both a name and code.
+    pub fn is_empty(&self) -> bool {
+        self.ranges.is_empty()
+    }
+
+    /// The name of the unit that holds `address`, as its compiler was given it.
+    pub fn name_at(&self, address: LinkAddress) -> Option<&[u8]> {
+        let after = self.ranges.partition_point(|(range, _)| range.start <= address.0);
+        let (range, unit) = self.ranges[..after].last()?;
+        range.contains(&address.0).then(|| &*self.names[*unit])
+    }
+
+    pub(crate) fn read(file: &File, path: &Path) -> Result<Self, Problem> {
+        let cache = ReadCache::new(file);
+        let is_little = object::File::parse(&cache)?.is_little_endian();
+        let endian = if is_little { RunTimeEndian::Little } else { RunTimeEndian::Big };
+        let sections = DwarfSections::load(|id| section(file, id, Some(id.name())))?;
+        let dwarf = sections.borrow(|bytes| Slice::new(bytes, endian));
+        let split = SplitUnits { binary: path, endian, package: OnceCell::new() };
+        let (mut units, mut headers) = (Self::default(), dwarf.units());
+        while let Some(header) = headers.next()? {
+            let unit = dwarf.unit(header)?;
+            let Some(name) = name_of(&unit).or_else(|| split.name(&dwarf, &unit)) else { continue };
+            let mut ranges = dwarf.unit_ranges(&unit)?;
+            while let Some(range) = ranges.next()? {
+                // Linkers move the ranges of discarded functions to address 0 or 1.
+                if range.begin > 1 && range.begin < range.end {
+                    units.ranges.push((range.begin..range.end, units.names.len()));
+                }
+            }
+            units.names.push(name);
+        }
+        units.ranges.sort_by_key(|(range, _)| (range.start, range.end));
+        Ok(units)
+    }
+}
+
+fn name_of(unit: &Unit<Slice<'_>>) -> Option<Box<[u8]>> {
+    unit.name.map(|name| name.slice().into())
+}
+
+/// A missing section is empty, and so are those that say nothing of units.
+fn section(file: &File, id: SectionId, name: Option<&'static str>) -> Result<Vec<u8>, Problem> {
+    use SectionId::*;
+    let is_needed = !matches!(
+        id,
+        DebugLoc | DebugLocLists | DebugMacinfo | DebugMacro | DebugNames | DebugTypes
+    );
+    let cache = ReadCache::new(file);
+    let elf = object::File::parse(&cache)?;
+    let Some((name, section)) =
+        name.filter(|_| is_needed).and_then(|it| Some((it, elf.section_by_name(it)?)))
+    else {
+        return Ok(Vec::new());
+    };
+    let stored = section.compressed_data()?;
+    let (data, size) = (stored.data, stored.uncompressed_size);
+    let unpacked = match stored.format {
+        CompressionFormat::None => Some(data.to_vec()),
+        CompressionFormat::Zlib => {
+            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(data, size as usize).ok()
+        }
+        CompressionFormat::Zstandard => {
+            let mut bytes = Vec::new();
+            let read =
+                zstd::Decoder::new(data).and_then(|it| it.take(size).read_to_end(&mut bytes));
+            read.ok().map(|_| bytes)
+        }
+        _ => None,
+    };
+    unpacked.ok_or(Problem::Compressed(name))
+}
+
+/// With `-gsplit-dwarf` the binary has skeletons, and the names are in other files.
+struct SplitUnits<'a> {
+    binary: &'a Path,
+    endian: RunTimeEndian,
+    package: OnceCell<Option<DwarfPackageSections<Vec<u8>>>>,
+}
+
+fn open_regular(path: &Path) -> Option<File> {
+    path.is_file().then(|| File::open(path).ok())?
+}
+
+fn first_unit<'a>(dwarf: &Dwarf<Slice<'a>>, skeleton: &Unit<Slice<'_>>) -> Option<Unit<Slice<'a>>> {
+    let mut headers = dwarf.units();
+    let units = std::iter::from_fn(|| headers.next().ok()?);
+    units.filter_map(|header| dwarf.unit(header).ok()).find(|unit| unit.dwo_id == skeleton.dwo_id)
+}
+
+impl SplitUnits<'_> {
+    fn name(&self, parent: &Dwarf<Slice<'_>>, skeleton: &Unit<Slice<'_>>) -> Option<Box<[u8]>> {
+        skeleton.dwo_id?;
+        self.in_package(parent, skeleton).or_else(|| self.in_own_file(parent, skeleton))
+    }
+
+    fn in_package(
+        &self,
+        parent: &Dwarf<Slice<'_>>,
+        skeleton: &Unit<Slice<'_>>,
+    ) -> Option<Box<[u8]>> {
+        let sections = self.package.get_or_init(|| {
+            let file = open_regular(&self.binary.with_added_extension("dwp"))?;
+            DwarfPackageSections::load(|id| section(&file, id, id.dwo_name())).ok()
+        });
+        let slice = |bytes| Slice::new(bytes, self.endian);
+        let package = sections.as_ref()?.borrow(|bytes| slice(bytes), slice(&[])).ok()?;
+        name_of(&first_unit(&package.find_cu(skeleton.dwo_id?, parent).ok()??, skeleton)?)
+    }
+
+    fn in_own_file(
+        &self,
+        parent: &Dwarf<Slice<'_>>,
+        skeleton: &Unit<Slice<'_>>,
+    ) -> Option<Box<[u8]>> {
+        let name = parent.attr_string(skeleton, skeleton.dwo_name().ok()??).ok()?;
+        let parts = skeleton.comp_dir.into_iter().chain([name]);
+        let file =
+            open_regular(&parts.map(|part| OsStr::from_bytes(part.slice())).collect::<PathBuf>())?;
+        let sections = DwarfSections::load(|id| section(&file, id, id.dwo_name())).ok()?;
+        let mut dwarf = sections.borrow(|bytes| Slice::new(bytes, self.endian));
+        dwarf.make_dwo(parent);
+        name_of(&first_unit(&dwarf, skeleton)?)
+    }
+}
