@@ -15,6 +15,7 @@
 
 mod assemble;
 mod call_chains;
+mod cloning;
 mod ext_tsp;
 mod flow;
 mod graph;
@@ -29,6 +30,7 @@ mod trace;
 mod walk;
 
 pub use assemble::Encoding;
+pub use cloning::{ClonedPath, CloningParams, PathProfile, clone_paths};
 pub use ext_tsp::ext_tsp;
 pub use flow::{connect_to_entries, infer_from_samples};
 pub use graph::{Block, BlockRef, Edge, EdgeKind, Function, Program};
