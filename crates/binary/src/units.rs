@@ -43,7 +43,8 @@ impl CompileUnits {
         let cache = ReadCache::new(file);
         let is_little = object::File::parse(&cache)?.is_little_endian();
         let endian = if is_little { RunTimeEndian::Little } else { RunTimeEndian::Big };
-        let sections = DwarfSections::load(|id| section(file, id, Some(id.name())))?;
+        let sections =
+            DwarfSections::load(|id| section(file, tells_of_units(id).then(|| id.name())))?;
         let dwarf = sections.borrow(|bytes| Slice::new(bytes, endian));
         let split = SplitUnits { binary: path, endian, package: OnceCell::new() };
         let (mut units, mut headers) = (Self::default(), dwarf.units());
@@ -68,18 +69,16 @@ fn name_of(unit: &Unit<Slice<'_>>) -> Option<Box<[u8]>> {
     unit.name.map(|name| name.slice().into())
 }
 
-/// A missing section is empty, and so are those that say nothing of units.
-fn section(file: &File, id: SectionId, name: Option<&'static str>) -> Result<Vec<u8>, Problem> {
+fn tells_of_units(id: SectionId) -> bool {
     use SectionId::*;
-    let is_needed = !matches!(
-        id,
-        DebugLoc | DebugLocLists | DebugMacinfo | DebugMacro | DebugNames | DebugTypes
-    );
+    !matches!(id, DebugLoc | DebugLocLists | DebugMacinfo | DebugMacro | DebugNames | DebugTypes)
+}
+
+/// A missing section is empty.
+fn section(file: &File, name: Option<&'static str>) -> Result<Vec<u8>, Problem> {
     let cache = ReadCache::new(file);
     let elf = object::File::parse(&cache)?;
-    let Some((name, section)) =
-        name.filter(|_| is_needed).and_then(|it| Some((it, elf.section_by_name(it)?)))
-    else {
+    let Some((name, section)) = name.and_then(|it| Some((it, elf.section_by_name(it)?))) else {
         return Ok(Vec::new());
     };
     let stored = section.compressed_data()?;
@@ -130,7 +129,7 @@ impl SplitUnits<'_> {
     ) -> Option<Box<[u8]>> {
         let sections = self.package.get_or_init(|| {
             let file = open_regular(&self.binary.with_added_extension("dwp"))?;
-            DwarfPackageSections::load(|id| section(&file, id, id.dwo_name())).ok()
+            DwarfPackageSections::load(|id| section(&file, id.dwo_name())).ok()
         });
         let slice = |bytes| Slice::new(bytes, self.endian);
         let package = sections.as_ref()?.borrow(|bytes| slice(bytes), slice(&[])).ok()?;
@@ -146,7 +145,7 @@ impl SplitUnits<'_> {
         let parts = skeleton.comp_dir.into_iter().chain([name]);
         let file =
             open_regular(&parts.map(|part| OsStr::from_bytes(part.slice())).collect::<PathBuf>())?;
-        let sections = DwarfSections::load(|id| section(&file, id, id.dwo_name())).ok()?;
+        let sections = DwarfSections::load(|id| section(&file, id.dwo_name())).ok()?;
         let mut dwarf = sections.borrow(|bytes| Slice::new(bytes, self.endian));
         dwarf.make_dwo(parent);
         name_of(&first_unit(&dwarf, skeleton)?)

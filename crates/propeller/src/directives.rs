@@ -1,86 +1,197 @@
 //! Says a layout in the compiler's and the linker's terms.
 
-use rustc_hash::FxHashSet;
-use updraft_binary::Binary;
-use updraft_layout::{Cluster, Layout};
+use std::cmp::Reverse;
 
-use crate::graphs::Graphs;
-use crate::{CcProfile, FunctionProfile, LdProfile};
+use rustc_hash::{FxHashMap, FxHashSet};
+use updraft_layout::Cluster;
 
-pub(crate) fn write(binary: &Binary, graphs: &Graphs, layout: &Layout) -> (CcProfile, LdProfile) {
-    let map = binary.block_map();
-    let mut clusters_of = vec![Vec::new(); graphs.origins.len()];
-    for cluster in &layout.clusters {
-        clusters_of[cluster.function as usize].push(cluster);
-    }
-    let describe = |(origin, clusters): (&_, &mut Vec<&Cluster>)| {
-        let blocks = map.blocks_of(&map[*origin]);
-        clusters.sort_by_key(|cluster| blocks[cluster.blocks[0] as usize].number);
-        let ids = |cluster: &&Cluster| {
-            cluster.blocks.iter().map(|&block| blocks[block as usize].number.into()).collect()
-        };
-        FunctionProfile {
-            names: graphs.names(binary, *origin),
-            clusters: clusters.iter().map(ids).collect(),
-            ..FunctionProfile::default()
-        }
-    };
-    let mut functions: Vec<_> = graphs.origins.iter().zip(&mut clusters_of).map(describe).collect();
+use crate::graphs::section_name;
+use crate::plan::Plan;
+use crate::target::Target;
+use crate::{BlockCounts, BlockName, CcProfile, Comments, FunctionProfile, LdProfile, Options};
 
-    let section_of = |function: u32| graphs.program.functions[function as usize].section;
+/// One profile for each function of the graphs, and the order of their parts.
+pub(crate) fn describe(plan: &Plan<'_>) -> (Vec<FunctionProfile>, LdProfile) {
+    let mut namers: Vec<_> =
+        (0..plan.graphs.origins.len()).map(|it| Namer::new(plan, it)).collect();
+    let clusters = plan.layout.clusters.iter();
+    let parts: Vec<_> = clusters
+        .filter_map(|it| Some((it.function as usize, namers[it.function as usize].add(it)?)))
+        .collect();
+    namers.iter_mut().for_each(|namer| namer.profile.clusters.sort_by_key(|cluster| cluster[0]));
+
+    let section_of = |&(function, _): &(usize, _)| plan.graphs.program.functions[function].section;
     let (mut ld, mut listed) = (LdProfile::default(), FxHashSet::default());
-    let mut list = |function: usize, suffix: &str| {
-        let symbols = functions[function]
+    let mut list = |namer: &Namer, suffix: &str| {
+        let symbols = namer
+            .profile
             .names
             .iter()
             .map(|name| Box::<[u8]>::from([name, suffix.as_bytes()].concat()));
         ld.symbols.extend(symbols.filter(|symbol| listed.insert(symbol.clone())));
     };
-    for section in layout
-        .clusters
-        .chunk_by(|one, other| section_of(one.function) == section_of(other.function))
-    {
-        for cluster in section {
-            let function = cluster.function as usize;
-            let blocks = map.blocks_of(&map[graphs.origins[function]]);
-            let first_id = blocks[cluster.blocks[0] as usize].number;
-            let part = functions[function].clusters.partition_point(|other| other[0].id < first_id);
-            list(
-                function,
-                &if cluster.blocks[0] == 0 { String::new() } else { format!(".__part.{part}") },
-            );
+    for section in parts.chunk_by(|one, other| section_of(one) == section_of(other)) {
+        for &(function, first) in section {
+            list(&namers[function], &namers[function].suffix(first));
         }
         let mut seen = FxHashSet::default();
-        for function in
-            section.iter().map(|cluster| cluster.function as usize).filter(|&it| seen.insert(it))
-        {
-            let clusters = &clusters_of[function];
-            let placed: usize = clusters.iter().map(|cluster| cluster.blocks.len()).sum();
-            if placed < graphs.program.functions[function].blocks.len() {
-                // The part with the entry has the function's own name, even if it is the cold one.
-                list(
-                    function,
-                    if clusters.iter().any(|cluster| cluster.blocks[0] == 0) {
-                        ".cold"
-                    } else {
-                        ""
-                    },
-                );
+        for (function, _) in section.iter().filter(|(function, _)| seen.insert(*function)) {
+            if let Some(suffix) = namers[*function].cold_suffix() {
+                list(&namers[*function], suffix);
             }
         }
     }
+    (namers.into_iter().map(|namer| namer.profile).collect(), ld)
+}
 
-    let mut order: Vec<_> =
-        (0..functions.len() as u32).filter(|&it| !clusters_of[it as usize].is_empty()).collect();
-    order.sort_by_key(|&function| section_of(function));
-    (
-        CcProfile {
-            functions: order
+struct Namer {
+    profile: FunctionProfile,
+    names: Vec<BlockName>,
+    /// The block that stands for each name. The map of a binary that was built with clones gives
+    /// them the ID of their original, and a profile may list that only once.
+    bearers: FxHashMap<BlockName, u32>,
+}
+
+impl Namer {
+    fn new(plan: &Plan<'_>, function: usize) -> Self {
+        let (graphs, names) = (&plan.graphs, plan.block_names(function));
+        let blocks = &graphs.program.functions[function].blocks;
+        let rank =
+            |position: u32| (position == 0, blocks[position as usize].frequency, Reverse(position));
+        let mut bearers = FxHashMap::default();
+        for (position, &name) in (0..).zip(&names) {
+            let bearer = bearers.entry(name).or_insert(position);
+            *bearer = std::cmp::max_by_key(*bearer, position, |&it| rank(it));
+        }
+        let ids = |path: &updraft_layout::ClonedPath| {
+            [&path.predecessor]
                 .into_iter()
-                .map(|it| std::mem::take(&mut functions[it as usize]))
-                .collect(),
-            comments: Vec::new(),
-        },
-        ld,
-    )
+                .chain(&path.blocks)
+                .map(|&it| names[it as usize].id)
+                .collect()
+        };
+        let profile = FunctionProfile {
+            names: graphs.names(plan.binary, graphs.origins[function]),
+            module: graphs.modules[function].clone(),
+            clone_paths: plan.cloned_paths(function).iter().map(ids).collect(),
+            ..FunctionProfile::default()
+        };
+        Self { profile, names, bearers }
+    }
+
+    /// Returns the cluster's first block.
+    fn add(&mut self, cluster: &Cluster) -> Option<BlockName> {
+        let name = |&block: &u32| {
+            Some(self.names[block as usize]).filter(|name| self.bearers[name] == block)
+        };
+        let names: Vec<_> = cluster.blocks.iter().filter_map(name).collect();
+        let first = *names.first()?;
+        self.profile.clusters.push(names);
+        Some(first)
+    }
+
+    fn suffix(&self, first: BlockName) -> String {
+        let part = self.profile.clusters.partition_point(|other| other[0] < first);
+        if first == self.names[0] { String::new() } else { format!(".__part.{part}") }
+    }
+
+    /// The part with the entry has the function's own name, even if it is the cold one.
+    fn cold_suffix(&self) -> Option<&'static str> {
+        let clusters = &self.profile.clusters;
+        let is_entry_hot = clusters.iter().any(|cluster| cluster[0] == self.names[0]);
+        let placed: usize = clusters.iter().map(Vec::len).sum();
+        (placed < self.bearers.len()).then_some(if is_entry_hot { ".cold" } else { "" })
+    }
+}
+
+/// Each block's count and branches. Blocks with one name are added up.
+pub(crate) fn counts(plan: &Plan<'_>, function: usize) -> Vec<BlockCounts> {
+    let (graph, names) = (&plan.graphs.program.functions[function], plan.block_names(function));
+    let (mut counts, mut rows, mut cells) =
+        (Vec::new(), FxHashMap::default(), FxHashMap::default());
+    for (&name, block) in names.iter().zip(&graph.blocks) {
+        let row = *rows.entry(name).or_insert_with(|| {
+            counts.push(BlockCounts { block: name, count: 0, successors: Vec::new() });
+            counts.len() - 1
+        });
+        counts[row].count = counts[row].count.saturating_add(block.frequency);
+    }
+    for edge in graph.hot_branches() {
+        let (row, target) = (rows[&names[edge.source as usize]], names[edge.target.block as usize]);
+        let successors = &mut counts[row].successors;
+        let cell = *cells.entry((row, target)).or_insert_with(|| {
+            successors.push((target, 0));
+            successors.len() - 1
+        });
+        successors[cell].1 = successors[cell].1.saturating_add(edge.weight);
+    }
+    counts
+}
+
+/// Adds what `options` ask for beside the layout, and puts the functions in file order.
+pub(crate) fn assemble(plan: &Plan<'_>, options: &Options, target: Target) -> CcProfile {
+    let mut functions: Vec<_> = plan.functions.iter().cloned().enumerate().collect();
+    functions.retain(|(_, it)| {
+        !(it.clusters.is_empty() && it.prefetches.is_empty() && it.prefetch_targets.is_empty())
+    });
+    functions.sort_by_key(|&(function, _)| plan.graphs.program.functions[function].section);
+    let (map, mut cc, mut section) = (plan.binary.block_map(), CcProfile::default(), None);
+    if options.build_id_comment {
+        let id = plan.binary.build_id().map(ToString::to_string).unwrap_or_default();
+        cc.comments.push(format!("#Profiled binary build ID: {id}").trim_end().as_bytes().into());
+    }
+    for (function, mut profile) in functions {
+        let origin = plan.graphs.origins[function];
+        if options.comments != Comments::None {
+            let name = section_name(plan.binary, origin);
+            let heading = format!("#section {}", updraft_io::printable(name));
+            profile.comments.extend(
+                (section.replace(name) != Some(name)).then(|| (0, heading.as_bytes().into())),
+            );
+            comment(&mut profile, plan, function, options.comments, target);
+        }
+        if target.reads_counts() && !profile.clusters.is_empty() {
+            if options.write_counts || options.write_hashes {
+                profile.counts = counts(plan, function);
+            }
+            if options.write_hashes {
+                let (ids, mut seen) = (map[origin].block_ids(), FxHashSet::default());
+                profile.hashes = ids
+                    .filter_map(|id| Some((map[id].number, map.hash(id)?)))
+                    .filter(|it| seen.insert(it.0))
+                    .collect();
+            }
+        }
+        cc.functions.push(profile);
+    }
+    cc
+}
+
+fn comment(
+    profile: &mut FunctionProfile,
+    plan: &Plan<'_>,
+    function: usize,
+    comments: Comments,
+    target: Target,
+) {
+    let own_lines =
+        profile.clusters.len() + profile.prefetches.len() + profile.prefetch_targets.len();
+    let before_clusters = profile.directives(target.version).len() - own_lines;
+    let [old, new] = plan.scores()[function];
+    let (intra, inter) = (
+        format!("{:.6} -> {:.6}", old.intra, new.intra),
+        format!("{:.6} -> {:.6}", old.inter, new.inter),
+    );
+    let mut add = |after, text: String| profile.comments.push((after, text.into_bytes().into()));
+    add(before_clusters, format!("#ext-tsp score: [intra: {intra}] [inter: {inter}]"));
+    if comments == Comments::ScoresAndCounts {
+        let counts = counts(plan, function);
+        add(before_clusters, format!("#entry-freq {}", counts[0].count));
+        for BlockCounts { block, count, mut successors } in counts {
+            successors.sort_unstable();
+            let successors: String =
+                successors.iter().map(|(block, count)| format!(" {block}:{count}")).collect();
+            add(usize::MAX, format!("#cfg-prof {block}:{count}{successors}"));
+        }
+    }
 }

@@ -3,14 +3,17 @@
 use std::path::PathBuf;
 
 use updraft_binary::Binary;
+use updraft_layout::{clone_paths, ext_tsp};
 use updraft_samples::{ReadOptions, Samples};
 
 use crate::error::Failure;
 use crate::graphs::Graphs;
-use crate::{CcProfile, CcVersion, Error, LdProfile, Options, Preset, Report, best, directives};
-
-const OLDEST_LLVM: u32 = 14;
-const NEWEST_LLVM: u32 = 22;
+use crate::plan::Plan;
+use crate::target::Target;
+use crate::{
+    CcProfile, CcVersion, Error, LdProfile, Options, Preset, Report, Statistics, best, directives,
+    prefetch, sequences,
+};
 
 /// The stages of [`generate`], in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,17 +37,21 @@ pub struct Profiles {
     pub ld: LdProfile,
     /// The LLVM that they are meant for.
     pub llvm_major: u32,
+    /// The encoding of the cc profile.
+    pub cc_version: CcVersion,
     /// Code generator options, for `-mllvm`, that make the rebuild a little faster still. The
     /// profiles are valid without them.
     pub llvm_options: Vec<&'static str>,
     /// What went in, and what came of it.
     pub report: Report,
+    /// More figures, if [`Options::statistics`] asked for them.
+    pub statistics: Option<Statistics>,
 }
 
 impl Profiles {
     /// The cc profile in the encoding that its LLVM reads.
     pub fn cc_text(&self) -> Vec<u8> {
-        self.cc.to_text(CcVersion::for_llvm(self.llvm_major))
+        self.cc.to_text(self.cc_version)
     }
 }
 
@@ -55,37 +62,90 @@ pub fn generate(
     options: &Options,
     progress: &(dyn Fn(Phase, f64) + Sync),
 ) -> Result<Profiles, Error> {
+    generate_with_plan(binary, recordings, options, progress).map(|(profiles, _)| profiles)
+}
+
+pub(crate) fn generate_with_plan<'a>(
+    binary: &'a Binary,
+    recordings: &[PathBuf],
+    options: &Options,
+    progress: &(dyn Fn(Phase, f64) + Sync),
+) -> Result<(Profiles, Plan<'a>), Error> {
     binary.require_block_map()?;
-    let llvm_major = options.llvm_major.or(binary.llvm_major()).unwrap_or(NEWEST_LLVM);
-    if options.llvm_major.is_some() && llvm_major < OLDEST_LLVM {
-        return Err(Failure::OldLlvm(llvm_major).into());
-    }
-    let mut read_options = ReadOptions::default();
-    read_options.identify = options.identify.clone();
-    if matches!(options.preset, Preset::Best) {
-        read_options.path_budget = best::PATH_BUDGET;
-    }
-    let mut samples = updraft_samples::read(binary, recordings, &read_options, &|share| {
-        progress(Phase::Reading, share)
-    })?;
+    let mut report = Report::default();
+    let target = Target::checked(binary, options, &mut report.warnings)?;
+    let reading = |share| progress(Phase::Reading, share);
+    let mut samples = updraft_samples::read(binary, recordings, &read_options(options), &reading)?;
 
     progress(Phase::Graphs, 0.0);
-    let mut report = Report::default();
     let graphs = best::build_graphs(binary, &mut samples.counts, options, &mut report)?;
     progress(Phase::Layout, 0.0);
-    let (layout, llvm_options) = match &options.preset {
-        Preset::Best => best::lay_out(binary, &graphs, &mut samples, &mut report),
-        Preset::Propeller(params) => {
-            (updraft_layout::ext_tsp(&graphs.program, params).0, Vec::new())
-        }
-    };
-    if layout.clusters.is_empty() {
-        return Err(explain_empty(binary, &samples, &graphs).into());
+    let (mut plan, llvm_options) = lay_out(binary, graphs, &mut samples, options, &mut report);
+
+    let (mut functions, ld) = directives::describe(&plan);
+    if let lost @ 1.. =
+        prefetch::add(&mut functions, &options.prefetches, binary, &plan.graphs, target)
+    {
+        report.warnings.push(format!(
+            "prefetches dropped because an end is in no block that a profile can name: {lost}"
+        ));
     }
-    let (cc, ld) = directives::write(binary, &graphs, &layout);
-    report.describe(binary, samples, &graphs, &layout, llvm_major);
+    plan.functions = functions;
+    let cc = directives::assemble(&plan, options, target);
+    if cc.functions.is_empty() {
+        return Err(explain_empty(binary, &samples, &plan.graphs).into());
+    }
+    let statistics = options.statistics.then(|| Statistics::gather(&plan, &samples)).transpose()?;
+    let Target { llvm_major, version: cc_version } = target;
+    report.describe(binary, samples, &plan.graphs, &plan.layout, llvm_major);
     progress(Phase::Layout, 1.0);
-    Ok(Profiles { cc, ld, llvm_major, llvm_options, report })
+    Ok((Profiles { cc, ld, llvm_major, cc_version, llvm_options, report, statistics }, plan))
+}
+
+fn read_options(options: &Options) -> ReadOptions {
+    let mut read_options = ReadOptions::default();
+    (read_options.identify, read_options.accept) = (options.identify.clone(), options.accept);
+    read_options.path_budget = match options.preset {
+        Preset::Best => best::PATH_BUDGET,
+        _ if options.cloning.is_some() => sequences::PATH_BUDGET,
+        _ => 0,
+    };
+    read_options
+}
+
+fn lay_out<'a>(
+    binary: &'a Binary,
+    graphs: Graphs,
+    samples: &mut Samples,
+    options: &Options,
+    report: &mut Report,
+) -> (Plan<'a>, Vec<&'static str>) {
+    let (layout, params, merges, cloned, functions, scores) = Default::default();
+    let mut plan = Plan { binary, graphs, layout, params, merges, cloned, functions, scores };
+    let mut llvm_options = Vec::new();
+    match &options.preset {
+        // Prefetches need no recording.
+        _ if samples.stats.files == 0 => {}
+        Preset::Best => {
+            (plan.layout, llvm_options) = best::lay_out(binary, &plan.graphs, samples, report);
+        }
+        Preset::Propeller(params) => {
+            if let Some(cloning) = &options.cloning {
+                let paths = std::mem::take(&mut samples.paths);
+                if paths.as_slice().is_empty() {
+                    report
+                        .warnings
+                        .push("nothing was cloned, because that needs branch stacks".into());
+                }
+                let profiles = sequences::profiles(binary.block_map(), &plan.graphs, &paths);
+                drop(paths);
+                plan.cloned = clone_paths(&mut plan.graphs.program, &profiles, params, cloning);
+            }
+            (plan.layout, plan.merges) = ext_tsp(&plan.graphs.program, params);
+            plan.params = params.clone();
+        }
+    }
+    (plan, llvm_options)
 }
 
 fn explain_empty(binary: &Binary, samples: &Samples, graphs: &Graphs) -> Failure {
@@ -99,13 +159,17 @@ fn explain_empty(binary: &Binary, samples: &Samples, graphs: &Graphs) -> Failure
         mapped.sampled_functions,
         graphs.origins.len()
     );
-    let advice = if own == 0 {
+    let advice = if read.files == 0 {
+        "Give a recording, or prefetches within its blocks for LLVM 22 or newer".to_owned()
+    } else if own == 0 {
         format!(
             "Record a longer run that exercises it. The binaries in the recording are {}",
             samples.binaries_present()
         )
     } else if mapped.sampled_functions == 0 {
         "Build the code that runs with -fbasic-block-address-map too".to_owned()
+    } else if mapped.functions_in_other_sections == mapped.sampled_functions {
+        "All are outside .text, so set filter_non_text_functions: false".to_owned()
     } else if graphs.origins.is_empty() {
         "Keep its symbols, and build with -funique-internal-linkage-names".to_owned()
     } else {

@@ -1,12 +1,20 @@
 //! Turns a binary and its samples into compiler and linker layout profiles.
 //!
-//! ```no_run
-//! use updraft_propeller::{Options, generate};
+//! [`generate`] returns the profiles. A [`Job`] also writes them, and can be watched:
 //!
-//! let binary = updraft_binary::Binary::open("server".as_ref())?;
-//! let profiles = generate(&binary, &["perf.data".into()], &Options::default(), &|_, _| {})?;
-//! std::fs::write("cc.txt", profiles.cc_text())?;
-//! std::fs::write("ld.txt", profiles.ld.to_text())?;
+//! ```no_run
+//! use updraft_propeller::{Job, Observers, StatusServer};
+//!
+//! let mut job = Job::default();
+//! job.merge_message(
+//!     "binary_name: 'server'  input_profiles { name: 'perf.data' }
+//!      cluster_out_name: 'cc.txt'  symbol_order_out_name: 'ld.txt'",
+//! )?;
+//! let server = StatusServer::bind(8080)?;
+//! let mut observers = Observers::default();
+//! observers.consumers.push(&server);
+//! observers.telemetry.push(&|_, statistics| eprintln!("{} hot blocks", statistics.hot_blocks));
+//! println!("{}", job.run(&observers)?.report);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -16,10 +24,17 @@ mod directives;
 mod error;
 mod generate;
 mod graphs;
+mod job;
 mod ld;
 mod lines;
+mod monitor;
 mod options;
+mod plan;
+mod prefetch;
 mod report;
+mod sequences;
+mod statistics;
+mod target;
 
 pub use cc::{
     BlockCounts, BlockName, CcProfile, CcVersion, CodePosition, FunctionProfile, Prefetch,
@@ -27,7 +42,10 @@ pub use cc::{
 pub use error::Error;
 pub use generate::{Phase, Profiles, generate};
 pub use graphs::GraphStats;
+pub use job::Job;
 pub use ld::LdProfile;
 pub use lines::ParseError;
-pub use options::{Options, Preset};
+pub use monitor::{Consumer, Observers, Status, StatusServer, Telemetry};
+pub use options::{Comments, Options, Preset};
 pub use report::{Forecast, Report};
+pub use statistics::{Statistics, Tally};

@@ -1,5 +1,6 @@
-use updraft_layout::Params;
-use updraft_samples::Identify;
+use updraft_binary::LinkAddress;
+use updraft_layout::{CloningParams, Params};
+use updraft_samples::{Accept, Identify};
 
 /// How to make the profiles.
 #[derive(Debug, Clone, Default)]
@@ -13,6 +14,41 @@ pub struct Options {
     pub identify: Identify,
     /// Whether to lay out sections other than `.text` too, each by itself.
     pub include_other_sections: bool,
+    /// Which kinds of input may be read together.
+    pub accept: Accept,
+    /// Whether and how to clone paths (`p`). It needs [`Preset::Propeller`] and LLVM 18.
+    pub cloning: Option<CloningParams>,
+    /// The site and the target of each code prefetch (`i` and `t`).
+    pub prefetches: Vec<[LinkAddress; 2]>,
+    /// Whether to write block and branch counts (`g`), if the LLVM reads them.
+    pub write_counts: bool,
+    /// Whether to write block hashes (`h`) and counts, so that LLVM 22 can match a changed program.
+    pub write_hashes: bool,
+    /// Whether to name every function's compile unit (`m`), and not only those of namesakes.
+    pub all_module_names: bool,
+    /// Whether to write the old encoding even for an LLVM that reads the new one.
+    pub version_0: bool,
+    /// What the cc profile says of each function in comments.
+    pub comments: Comments,
+    /// Whether the cc profile starts with a comment that gives the binary's build id.
+    pub build_id_comment: bool,
+    /// Whether to gather [`Statistics`](crate::Statistics).
+    pub statistics: bool,
+    /// The options message can ask for GUIDs (`u`), which no supported block map has.
+    pub(crate) write_guids: bool,
+}
+
+/// How verbose a cc profile is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Comments {
+    /// Directives alone.
+    #[default]
+    None,
+    /// Section names, and each function's scores before and after.
+    Scores,
+    /// Also the counts of its blocks and branches.
+    ScoresAndCounts,
 }
 
 /// The layout algorithms.

@@ -1,16 +1,18 @@
 //! Turns counted branches and straight runs into edges.
 
 use rustc_hash::FxHashMap;
-use updraft_binary::{BlockId, BlockMap, LinkAddress};
+use updraft_binary::{Binary, BlockId, BlockMap, LinkAddress};
 use updraft_layout::{BlockRef, Edge, EdgeKind};
 use updraft_samples::{Counts, Place};
 
-use super::{GraphStats, Graphs};
+use super::{GraphStats, Graphs, Stubs, inference};
 
-pub(super) fn add(graphs: &mut Graphs, map: &BlockMap, counts: &Counts) {
-    let stats = std::mem::take(&mut graphs.stats);
-    let mut builder = Builder { graphs, map, stats, edges: FxHashMap::default(), runs: Vec::new() };
-    for (&(from, to), &weight) in &counts.branches {
+pub(super) fn add(graphs: &mut Graphs, binary: &Binary, counts: &Counts, stubs: &Stubs) {
+    let (map, stats) = (binary.block_map(), std::mem::take(&mut graphs.stats));
+    let mut runs = inference::runs(binary, counts);
+    runs.retain(|&(first, ..)| graphs.node(map, first).is_some());
+    let mut builder = Builder { graphs, map, stats, edges: FxHashMap::default(), runs };
+    for (from, to, weight) in stubs.bypass(counts) {
         builder.branch(from, to, weight);
     }
     for (&(start, end), &weight) in &counts.fallthroughs {

@@ -1,7 +1,10 @@
 //! Builds weighted graphs from a binary's block map and its branch counts.
 
 mod edges;
+mod inference;
+mod namesakes;
 mod selection;
+mod stubs;
 
 use updraft_binary::{Binary, BlockId, BlockMap, FunctionId};
 use updraft_layout::{Block, BlockRef, Function, Program};
@@ -9,12 +12,17 @@ use updraft_samples::Counts;
 
 use crate::error::Failure;
 use crate::{Error, Options};
+pub(crate) use selection::section_name;
+use stubs::Stubs;
 
 /// The sampled functions of a binary.
 pub(crate) struct Graphs {
     pub(crate) program: Program,
-    /// Each function's record in the block map, in rising order. Its blocks have the same positions.
+    /// Each function's record in the block map, in rising order. Its blocks have the same positions,
+    /// and any clones follow them.
     pub(crate) origins: Vec<FunctionId>,
+    /// The compile unit that each function's directives must be limited to.
+    pub(crate) modules: Vec<Option<Box<[u8]>>>,
     /// The inverse of `origins`.
     positions: Vec<Option<u32>>,
     pub(crate) stats: GraphStats,
@@ -47,24 +55,32 @@ pub struct GraphStats {
 }
 
 impl Graphs {
+    /// Functions with an end of a prefetch get graphs even without samples.
     pub(crate) fn build(
         binary: &Binary,
         counts: &Counts,
         options: &Options,
     ) -> Result<Self, Error> {
-        let map = binary.block_map();
-        let mut stats = GraphStats::default();
-        let selected = selection::select(binary, counts, options, &mut stats);
+        let (map, stubs) = (binary.block_map(), Stubs::find(binary, counts)?);
         let mut graphs = Self {
             program: Program::default(),
             origins: Vec::new(),
+            modules: Vec::new(),
             positions: vec![None; map.functions().len()],
-            stats,
+            stats: GraphStats::default(),
         };
-        for (origin, section) in selected {
-            graphs.add_function(map, origin, section);
+        let ends = stubs.bypass(counts).flat_map(|(from, to, _)| [from, to]).flatten();
+        let others = counts
+            .hits
+            .keys()
+            .chain(counts.untaken_branches.keys())
+            .chain(options.prefetches.as_flattened());
+        let addresses = ends.chain(others.copied());
+        for selected in selection::select(binary, addresses, options, &mut graphs.stats)? {
+            graphs.add_function(map, selected.id, selected.section);
+            graphs.modules.push(selected.module);
         }
-        edges::add(&mut graphs, map, counts);
+        edges::add(&mut graphs, binary, counts, &stubs);
         graphs.check_fit(binary)?;
         graphs.program.derive_frequencies();
         Ok(graphs)

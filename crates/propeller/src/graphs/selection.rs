@@ -1,11 +1,19 @@
 //! Chooses the functions that have samples, and that a profile can name without ambiguity.
 
-use rustc_hash::FxHashMap;
-use updraft_binary::{Binary, BlockMap, Function, FunctionId};
-use updraft_samples::Counts;
+use updraft_binary::{Binary, CompileUnits, Function, FunctionId, LinkAddress};
 
 use super::GraphStats;
-use crate::Options;
+use super::namesakes::{Namesakes, module};
+use crate::error::Failure;
+use crate::target::Target;
+use crate::{Error, Options};
+
+pub(super) struct Selected {
+    pub(super) id: FunctionId,
+    /// Its section's rank by name.
+    pub(super) section: u32,
+    pub(super) module: Option<Box<[u8]>>,
+}
 
 /// Both profiles are lines of words, with `/` between aliases and `#` before comments.
 pub(super) fn usable_names<'a>(
@@ -18,89 +26,76 @@ pub(super) fn usable_names<'a>(
         .filter(move |name| !matches!(name.first(), None | Some(b'#' | b'!')) && is_word(name))
 }
 
-/// Returns each function with its section's rank by name.
+/// The section that a function is laid out in. `.text` stands for all that start so.
+pub(crate) fn section_name(binary: &Binary, id: FunctionId) -> &[u8] {
+    match binary.section_at(binary.block_map()[id].address).map_or(&[][..], |section| &section.name)
+    {
+        name if name.starts_with(b".text.") => b".text",
+        name => name,
+    }
+}
+
+/// Selects among the functions that hold `addresses`.
 pub(super) fn select(
     binary: &Binary,
-    counts: &Counts,
+    addresses: impl Iterator<Item = LinkAddress>,
     options: &Options,
     stats: &mut GraphStats,
-) -> Vec<(FunctionId, u32)> {
+) -> Result<Vec<Selected>, Error> {
     let map = binary.block_map();
     let mut is_sampled = vec![false; map.functions().len()];
-    let branch_ends = counts.branches.keys().flat_map(|&(from, to)| [from, to]).flatten();
-    for block in branch_ends
-        .chain(counts.hits.keys().copied())
-        .filter_map(|address| map.target_block(address))
-    {
+    for block in addresses.filter_map(|address| map.target_block(address)) {
         is_sampled[map[block].function.0 as usize] = true;
     }
-    let sampled: Vec<_> = (0..is_sampled.len() as u32)
+    let mut ids: Vec<_> = (0..is_sampled.len() as u32)
         .map(FunctionId)
         .filter(|id| is_sampled[id.0 as usize])
         .collect();
-    stats.sampled_functions = sampled.len() as u64;
+    stats.sampled_functions = ids.len() as u64;
+    let mut keep =
+        |test: &dyn Fn(FunctionId) -> bool| ids.extract_if(.., |id| !test(*id)).count() as u64;
+    stats.unnamed_functions = keep(&|id| usable_names(binary, &map[id]).next().is_some());
+    stats.functions_in_other_sections =
+        keep(&|id| options.include_other_sections || section_name(binary, id) == b".text");
 
-    let namesakes = Namesakes::among(binary, &sampled);
-    let mut selected = Vec::new();
-    for &id in &sampled {
-        let section =
-            match binary.section_at(map[id].address).map_or(&[][..], |section| &section.name) {
-                name if name.starts_with(b".text.") => b".text",
-                name => name,
-            };
-        if usable_names(binary, &map[id]).next().is_none() {
-            stats.unnamed_functions += 1;
-        } else if section != b".text" && !options.include_other_sections {
-            stats.functions_in_other_sections += 1;
-        } else if !usable_names(binary, &map[id])
-            .all(|name| namesakes.lets_use(map, name, id, &is_sampled))
-        {
-            stats.ambiguous_functions += 1;
-        } else {
-            selected.push((id, section));
-        }
-    }
-    let mut sections: Vec<_> = selected.iter().map(|&(_, section)| section).collect();
+    let namesakes = Namesakes::among(binary, &ids);
+    let is_plain: Vec<_> = ids.iter().map(|&id| namesakes.is_distinct(id, |_| true)).collect();
+    let units = compile_units(binary, options, is_plain.contains(&false))?;
+    let mut sections: Vec<_> = ids.iter().map(|&id| section_name(binary, id)).collect();
     sections.sort_unstable();
     sections.dedup();
-    selected
-        .into_iter()
-        .map(|(id, section)| (id, sections.partition_point(|&other| other < section) as u32))
-        .collect()
+    let mut selected = Vec::new();
+    for (&id, is_plain) in ids.iter().zip(is_plain) {
+        let own = module(&units, map, id).filter(|_| options.all_module_names || !is_plain);
+        let is_separate = || {
+            own.is_some()
+                && !namesakes.is_spoken_for(id)
+                && namesakes.is_distinct(id, |other| module(&units, map, other) == own)
+        };
+        if is_plain || is_separate() {
+            let section =
+                sections.partition_point(|&other| other < section_name(binary, id)) as u32;
+            selected.push(Selected { id, section, module: own.map(Box::from) });
+        }
+    }
+    stats.ambiguous_functions = (ids.len() - selected.len()) as u64;
+    Ok(selected)
 }
 
-/// For each sampled name, all mapped functions that have it. The compiler would give a cold
-/// namesake the hot one's clusters.
-struct Namesakes<'a>(FxHashMap<&'a [u8], Vec<FunctionId>>);
-
-impl<'a> Namesakes<'a> {
-    fn among(binary: &'a Binary, sampled: &[FunctionId]) -> Self {
-        let map = binary.block_map();
-        let names = sampled.iter().flat_map(|&id| binary.names(&map[id]));
-        let mut owners: FxHashMap<_, _> = names.map(|name| (name, Vec::new())).collect();
-        for (id, function) in (0..).map(FunctionId).zip(map.functions()) {
-            for name in binary.names(function) {
-                if let Some(owners) = owners.get_mut(name) {
-                    owners.push(id);
-                }
-            }
-        }
-        Self(owners)
+/// Debug information can be huge, so it is read only when it has a use.
+fn compile_units(
+    binary: &Binary,
+    options: &Options,
+    has_namesakes: bool,
+) -> Result<CompileUnits, Error> {
+    if !Target::of(binary, options).reads_modules() || !(options.all_module_names || has_namesakes)
+    {
+        return Ok(CompileUnits::default());
     }
-
-    /// A unique suffix stands for a source file. If that was compiled twice to the same blocks,
-    /// the first sampled copy speaks for all.
-    fn lets_use(&self, map: &BlockMap, name: &[u8], id: FunctionId, is_sampled: &[bool]) -> bool {
-        let owners = &self.0[name];
-        let shape = |id: FunctionId| {
-            let start = map[id].address.0;
-            map.blocks_of(&map[id])
-                .iter()
-                .map(move |block| (block.number, block.address.0.wrapping_sub(start), block.size))
-        };
-        owners.iter().all(|&owner| map[owner].address == map[id].address)
-            || name.windows(8).any(|part| part == b".__uniq.")
-                && owners.iter().find(|owner| is_sampled[owner.0 as usize]) == Some(&id)
-                && owners.iter().all(|&owner| shape(owner).eq(shape(id)))
+    match binary.compile_units() {
+        // Without them the namesakes are left alone, which the report tells.
+        units if !options.all_module_names => Ok(units.unwrap_or_default()),
+        Ok(units) if units.is_empty() => Err(Failure::NoDebugInfo(binary.path().to_owned()).into()),
+        units => Ok(units?),
     }
 }

@@ -3,13 +3,14 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::ensure;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use updraft_binary::Binary;
-use updraft_io::{StagedFile, printable};
-use updraft_propeller::{Options, Phase, Preset, generate};
+use anyhow::{Context, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use updraft_io::{printable, read_text};
+use updraft_propeller::{Consumer, Job, Observers, Preset, Profiles, Status, StatusServer};
 
 use crate::terminal;
+
+const LARGEST_MESSAGE: u64 = 64 << 20;
 
 /// Turn recordings into compiler and linker profiles
 #[derive(clap::Args)]
@@ -29,97 +30,122 @@ pub(super) struct Args {
     /// Where to write the code generator options that suit the layout, one a line, for -mllvm
     #[arg(long, value_name = "FILE")]
     compiler_flags: Option<PathBuf>,
-    /// The layout algorithm
-    #[arg(long, value_enum, default_value_t)]
-    preset: PresetName,
+    /// The layout algorithm [default: best, or propeller with its settings or --clone-paths]
+    #[arg(long, value_enum)]
+    preset: Option<PresetName>,
     /// The LLVM release that will read the profiles [default: the one that built the binary]
     #[arg(long, value_name = "MAJOR")]
     llvm: Option<u32>,
-    /// Recordings of the binary, from `updraft record` or `perf record`
-    #[arg(value_name = "PROFILE", required = true)]
+    /// Copy short paths after joins, where that saves jumps (LLVM 18 and newer)
+    #[arg(long)]
+    clone_paths: bool,
+    /// Add block hashes and counts, with which clang 22 can lay out changed source
+    #[arg(long)]
+    hashes: bool,
+    /// Add code prefetches from a file with a line of SITE,TARGET addresses for each
+    #[arg(long, value_name = "FILE")]
+    prefetch: Option<PathBuf>,
+    /// Propeller's options message in protobuf's text form, or @FILE
+    #[arg(long, value_name = "TEXT")]
+    options: Option<String>,
+    /// Where to write each function's graph for Graphviz
+    #[arg(long, value_name = "FOLDER")]
+    dump_graphs: Option<PathBuf>,
+    /// Print detailed figures after the summary
+    #[arg(long)]
+    statistics: bool,
+    /// Serve the progress on 127.0.0.1 while the run lasts [default: a free port]
+    #[arg(long, value_name = "PORT", require_equals = true)]
+    http: Option<Option<u16>>,
+    /// Recordings from `updraft record` or `perf record`, Arm SPE among them, or branch frequencies
+    #[arg(value_name = "PROFILE", required_unless_present_any = ["prefetch", "options"])]
     profiles: Vec<PathBuf>,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum PresetName {
     /// updraft's own
-    #[default]
     Best,
     /// The same result as Google's Propeller library
     Propeller,
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let outputs: Vec<_> =
-        [&args.cc_profile, &args.ld_profile].into_iter().chain(&args.compiler_flags).collect();
-    refuse_overlap(&outputs, args.profiles.iter().chain([&args.binary]))?;
-    // An unwritable output shows before the work, and none is replaced until all are written.
-    let mut staged =
-        outputs.iter().map(|path| StagedFile::create(path)).collect::<Result<Vec<_>, _>>()?;
-
-    let mut options = Options::default();
-    options.llvm_major = args.llvm;
-    options.preset = match args.preset {
-        PresetName::Best => Preset::Best,
-        PresetName::Propeller => Preset::Propeller(Default::default()),
-    };
-    let profiles = with_progress_bar(|progress| {
-        anyhow::Ok(generate(&Binary::open(&args.binary)?, &args.profiles, &options, progress)?)
-    })?;
-
-    let flags =
-        profiles.llvm_options.iter().flat_map(|option| option.bytes().chain([b'\n'])).collect();
-    for (file, content) in staged.iter_mut().zip([profiles.cc_text(), profiles.ld.to_text(), flags])
-    {
-        file.append(&content)?;
-    }
-    staged.into_iter().try_for_each(StagedFile::commit)?;
-    profiles.report.warnings.iter().for_each(terminal::warn);
-    let (cc, ld) = (shown(&args.cc_profile), shown(&args.ld_profile));
-    writeln!(
-        std::io::stdout(),
-        "{}\nWrote      {cc} and {ld}, for LLVM {}",
-        profiles.report,
-        profiles.llvm_major
-    )?;
+    let (port, job) = (args.http.flatten().unwrap_or(0), job(args)?);
+    let Profiles { report, llvm_major, statistics, .. } = execute(&job, port)?;
+    let (cc, ld, mut out) = (shown(&job.cc_profile), shown(&job.ld_profile), std::io::stdout());
+    writeln!(out, "{report}\nWrote      {cc} and {ld}, for LLVM {llvm_major}")?;
+    statistics.iter().try_for_each(|statistics| writeln!(out, "\n{statistics}"))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Paths in flags replace those in the options message.
+fn job(args: Args) -> anyhow::Result<Job> {
+    let mut job = Job::default();
+    if args.preset == Some(PresetName::Propeller) {
+        job.options.preset = Preset::Propeller(Default::default());
+    }
+    let message = args.options.unwrap_or_default();
+    job.options.cloning = args.clone_paths.then(Default::default);
+    let message = match message.strip_prefix('@') {
+        Some(path) => read_text(Path::new(path), LARGEST_MESSAGE)?,
+        None => message,
+    };
+    job.merge_message(&message)?;
+    ensure!(
+        args.preset != Some(PresetName::Best) || matches!(job.options.preset, Preset::Best),
+        "layout settings and path cloning belong to the propeller preset. Leave out --preset best"
+    );
+    (job.binary, job.cc_profile, job.ld_profile) = (args.binary, args.cc_profile, args.ld_profile);
+    job.inputs.extend(args.profiles);
+    job.llvm_options_file = args.compiler_flags;
+    job.graph_folder = args.dump_graphs.or(job.graph_folder);
+    job.http |= args.http.is_some();
+    job.options.llvm_major = args.llvm;
+    job.prefetch_file = args.prefetch.or(job.prefetch_file);
+    job.options.write_hashes |= args.hashes;
+    job.options.statistics = args.statistics;
+    Ok(job)
+}
+
+/// Runs a job with a progress bar and any status server, and prints its warnings.
+pub(super) fn execute(job: &Job, port: u16) -> anyhow::Result<Profiles> {
+    let busy = || {
+        format!("cannot listen on port {port} of 127.0.0.1. Choose another, or let --http pick one")
+    };
+    let server = job.http.then(|| StatusServer::bind(port)).transpose().with_context(busy)?;
+    let (bar, mut observers) = (Bar(ProgressBar::new(100)), Observers::default());
+    if let Some(server) = &server {
+        terminal::note(format_args!("Status at http://{}/", server.address()));
+        observers.consumers.push(server);
+    }
+    observers.consumers.push(&bar);
+    let profiles = job.run(&observers)?;
+    profiles.report.warnings.iter().for_each(terminal::warn);
+    Ok(profiles)
 }
 
 fn shown(path: &Path) -> impl std::fmt::Display {
     printable(path.as_os_str().as_bytes())
 }
 
-fn refuse_overlap<'a>(
-    outputs: &[&PathBuf],
-    inputs: impl Iterator<Item = &'a PathBuf>,
-) -> anyhow::Result<()> {
-    let identity = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let mut taken: Vec<_> = inputs.map(|path| identity(path)).collect();
-    for output in outputs.iter().filter(|path| path.is_file() || !path.exists()) {
-        let own = identity(output);
-        ensure!(
-            own.is_none() || !taken.contains(&own),
-            "{} is named twice, so writing it would lose data. Give each output a path of its own",
-            shown(output)
-        );
-        taken.push(own);
-    }
-    Ok(())
-}
+/// It draws only on a terminal.
+struct Bar(ProgressBar);
 
-/// The bar draws only on a terminal.
-fn with_progress_bar<T>(work: impl FnOnce(&(dyn Fn(Phase, f64) + Sync)) -> T) -> T {
-    let style = ProgressStyle::with_template("{msg:20} {bar:30} {percent:>3}%")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(100).with_style(style).with_finish(ProgressFinish::AndClear);
-    bar.set_message("Reading the binary");
-    work(&|phase, share| {
-        let (message, start, weight) = match phase {
-            Phase::Reading => ("Reading recordings", 5.0, 60.0),
-            Phase::Graphs => ("Building graphs", 65.0, 10.0),
-            _ => ("Laying out", 75.0, 25.0),
-        };
-        bar.set_position((start + weight * share) as u64);
-        bar.set_message(message);
-    })
+impl Consumer for Bar {
+    fn start(&self, status: &Status) -> std::io::Result<()> {
+        let style = ProgressStyle::with_template("{msg:20} {bar:30} {percent:>3}%");
+        self.0.set_style(style.map_err(std::io::Error::other)?);
+        self.update(status);
+        Ok(())
+    }
+
+    fn update(&self, status: &Status) {
+        self.0.set_message(status.active_part().unwrap_or(status).name().to_owned());
+        self.0.set_position(status.percent().into());
+    }
+
+    fn stop(&self) {
+        self.0.finish_and_clear();
+    }
 }

@@ -3,6 +3,7 @@
 mod aptool;
 mod create_llvm_prof;
 mod generate_propeller_profiles;
+mod google_flags;
 mod profdump;
 
 use std::ffi::OsString;

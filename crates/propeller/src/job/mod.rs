@@ -1,0 +1,130 @@
+//! A whole run, from the names of its inputs to its written files.
+
+mod dot;
+mod map_dump;
+mod message;
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use updraft_binary::Binary;
+use updraft_io::StagedFile;
+use updraft_samples::Identify;
+
+use crate::error::Failure;
+use crate::generate::generate_with_plan;
+use crate::monitor::Watch;
+use crate::{Error, Observers, Options, Phase, Profiles, Status, prefetch};
+
+/// What to read and write. This is Propeller's `PropellerOptions`.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Job {
+    /// The ELF file.
+    pub binary: PathBuf,
+    /// Recordings of it, and files of branch frequencies.
+    pub inputs: Vec<PathBuf>,
+    /// A file that adds to [`Options::prefetches`], with a line of `SITE,TARGET` for each.
+    pub prefetch_file: Option<PathBuf>,
+    /// Where the cc profile goes.
+    pub cc_profile: PathBuf,
+    /// Where the ld profile goes.
+    pub ld_profile: PathBuf,
+    /// Where [`Profiles::llvm_options`] go, one a line.
+    pub llvm_options_file: Option<PathBuf>,
+    /// A folder for each function's graph in Graphviz's format, and an index of them.
+    pub graph_folder: Option<PathBuf>,
+    /// Where the block map goes, with counts and scores, as Propeller's binary `BbAddrMapPb`.
+    pub map_dump: Option<PathBuf>,
+    /// Whether to find the binary in recordings by its name, unless [`Options::identify`] has another way.
+    pub ignore_build_id: bool,
+    /// Whether the user asked for a [`StatusServer`](crate::StatusServer). It is the caller who adds one.
+    pub http: bool,
+    /// How to make the profiles.
+    pub options: Options,
+}
+
+impl Job {
+    /// Makes the profiles and writes them. After an error, existing profiles are as they were.
+    pub fn run(&self, observers: &Observers<'_>) -> Result<Profiles, Error> {
+        let names =
+            ["Reading the binary", "Mapping profiles", "Laying out code", "Writing results"];
+        let phases = names.map(Status::task);
+        let whole = Status::group(
+            "Generating profiles",
+            [10, 500, 50, 1].into_iter().zip(phases.clone()).collect(),
+        );
+        let watch = Watch::start(whole, &observers.consumers)?;
+        let advance = |phase: usize, share: f64| {
+            phases[..phase].iter().for_each(|earlier| earlier.advance(1.0));
+            phases[phase].advance(share);
+            watch.update();
+        };
+
+        // An unwritable output shows before the work, and none is replaced until all are written.
+        let outputs = [
+            Some(&self.cc_profile),
+            Some(&self.ld_profile),
+            self.llvm_options_file.as_ref(),
+            self.map_dump.as_ref(),
+        ];
+        self.refuse_overlap(outputs.into_iter().flatten())?;
+        let staged = outputs.map(|path| path.map(|path| StagedFile::create(path)).transpose());
+        let mut staged = staged.into_iter().collect::<Result<Vec<_>, _>>()?;
+
+        let (binary, options) = (Binary::open(&self.binary)?, self.resolved_options(observers)?);
+        advance(1, 0.0);
+        let (profiles, plan) =
+            generate_with_plan(&binary, &self.inputs, &options, &|phase, share| match phase {
+                Phase::Reading => advance(1, share / 2.0),
+                Phase::Graphs => advance(1, 0.5 + share / 2.0),
+                Phase::Layout => advance(2, share),
+            })?;
+
+        let flags =
+            profiles.llvm_options.iter().flat_map(|option| option.bytes().chain([b'\n'])).collect();
+        let dump = if self.map_dump.is_some() { map_dump::encode(&plan) } else { Vec::new() };
+        for (file, content) in
+            staged.iter_mut().zip([profiles.cc_text(), profiles.ld.to_text(), flags, dump])
+        {
+            file.iter_mut().try_for_each(|file| file.append(&content))?;
+        }
+        self.graph_folder.iter().try_for_each(|folder| dot::write(folder, &plan))?;
+        staged.into_iter().flatten().try_for_each(StagedFile::commit)?;
+        advance(3, 1.0);
+        if let Some(statistics) = &profiles.statistics {
+            observers.telemetry.iter().for_each(|report| report(&binary, statistics));
+        }
+        Ok(profiles)
+    }
+
+    fn resolved_options(&self, observers: &Observers<'_>) -> Result<Options, Error> {
+        let mut options = self.options.clone();
+        if let Some(path) = &self.prefetch_file {
+            options.prefetches.extend(prefetch::read(path)?);
+        }
+        options.statistics |= !observers.telemetry.is_empty();
+        if self.ignore_build_id && matches!(options.identify, Identify::BuildId) {
+            options.identify = Identify::Name(self.binary.as_os_str().as_bytes().into());
+        }
+        Ok(options)
+    }
+
+    fn refuse_overlap<'a>(
+        &self,
+        outputs: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<(), Failure> {
+        let identity =
+            |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let inputs = self.inputs.iter().chain([&self.binary]).chain(&self.prefetch_file);
+        let mut taken: Vec<_> = inputs.map(|path| identity(path)).collect();
+        for output in outputs.filter(|path| path.is_file() || !path.exists()) {
+            let own = identity(output);
+            if own.is_some() && taken.contains(&own) {
+                return Err(Failure::NamedTwice(output.clone()));
+            }
+            taken.push(own);
+        }
+        Ok(())
+    }
+}

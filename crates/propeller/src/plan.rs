@@ -1,0 +1,52 @@
+//! A finished layout with its graphs, as the writers of profiles, statistics and dumps see it.
+
+use std::sync::OnceLock;
+
+use updraft_binary::Binary;
+use updraft_layout::{ClonedPath, Layout, MergeStats, Params, Score, original_scores};
+
+use crate::graphs::Graphs;
+use crate::{BlockName, FunctionProfile};
+
+pub(crate) struct Plan<'a> {
+    pub(crate) binary: &'a Binary,
+    pub(crate) graphs: Graphs,
+    pub(crate) layout: Layout,
+    pub(crate) params: Params,
+    pub(crate) merges: MergeStats,
+    /// Of each function, or empty without cloning.
+    pub(crate) cloned: Vec<Vec<ClonedPath>>,
+    /// The directives of each function, without counts, hashes or comments.
+    pub(crate) functions: Vec<FunctionProfile>,
+    pub(crate) scores: OnceLock<Vec<[Score; 2]>>,
+}
+
+impl Plan<'_> {
+    pub(crate) fn cloned_paths(&self, function: usize) -> &[ClonedPath] {
+        self.cloned.get(function).map_or(&[], Vec::as_slice)
+    }
+
+    /// What the compiler calls each block of a function's graph.
+    pub(crate) fn block_names(&self, function: usize) -> Vec<BlockName> {
+        let map = self.binary.block_map();
+        let originals = map.blocks_of(&map[self.graphs.origins[function]]);
+        let mut names: Vec<BlockName> = originals.iter().map(|block| block.number.into()).collect();
+        let mut latest = names.clone();
+        for &original in self.cloned_paths(function).iter().flat_map(|path| &path.blocks) {
+            latest[original as usize].clone += 1;
+            names.push(latest[original as usize]);
+        }
+        names
+    }
+
+    /// Each function's score before and after.
+    pub(crate) fn scores(&self) -> &[[Score; 2]] {
+        self.scores.get_or_init(|| {
+            let (program, params) = (&self.graphs.program, &self.params);
+            let pairs = original_scores(program, params)
+                .into_iter()
+                .zip(self.layout.scores(program, params));
+            pairs.map(Into::into).collect()
+        })
+    }
+}
