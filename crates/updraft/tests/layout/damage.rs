@@ -25,7 +25,9 @@ fn survive(bench: &Bench, name: &str, content: &[u8], seed: u64) {
     let (mut random, mut outcomes) = (fastrand::Rng::with_seed(seed), [0, 0]);
     let mut options = [Options::default(), Options::default()];
     options[1].preset = Preset::Propeller(Default::default());
-    for options in options.iter().cycle().take(400) {
+    (options[1].cloning, options[1].statistics) = (Some(Default::default()), true);
+    // The default preset simulates a long run for each result, so it gets few turns.
+    for options in (0..300).map(|turn| &options[usize::from(turn % 100 != 0)]) {
         bench.put(name, damaged(content, &mut random));
         let result =
             Binary::open(&bench.path("app")).map_err(|it| it.to_string()).and_then(|binary| {
@@ -53,6 +55,22 @@ fn recordings() {
         .exec(8);
     let forms = [recording.file(), recording.pipe(), recording.compressed(83, 99).file()];
     for (content, seed) in forms.iter().zip(1..) {
+        survive(&bench, "perf.data", content, seed);
+    }
+}
+
+#[test]
+fn spe_packets_and_frequencies() {
+    let (bench, mut recording) = (Bench::new(), recording::Recording::spe());
+    let branch = |ends| spe::Branch { ticks: Some(2000), ..spe::Branch::taken(ends) };
+    recording
+        .raw(79, 0, &recording::words(&[1, 2, 0, 0, 0xffff, 0x101]))
+        .load(PID, BASE)
+        .switch_to(PID);
+    recording.trace(PID, &spe::packets(turns(BASE, 2).into_iter().map(branch)));
+    let counts = spe::frequencies(&TURN.map(|(from, to)| [from, to, 1 << 62]), &[[0x101c, 3]]);
+    let text = b"taken_counts { source: 4116 dest: 4352 count: 9 } # the call of leaf".to_vec();
+    for (content, seed) in [recording.file(), counts, text].iter().zip(1..) {
         survive(&bench, "perf.data", content, seed);
     }
 }

@@ -139,3 +139,72 @@ fn a_module_counts_from_the_start_of_its_code() {
     recording.sample(PID, &shifted(KERNEL_BASE, &[(body.end().0 - 2, body.address.0); 9]));
     assert_mentions(&bench.lay_out(&recording, ""), &[&format!("f work\nc0 {}\n", body.number)]);
 }
+
+#[test]
+fn a_kernel_is_placed_by_the_symbol_that_its_mapping_names() {
+    let labels = vec![("_text", 0x800), ("_stext", 0x1000)];
+    let elf = Elf {
+        build_id: "",
+        labels,
+        segments: vec![(0x1_0000, 0x800, 0x2000)],
+        ..Elf::new(PROGRAM)
+    };
+    let (bench, mut options) = (Bench::with(&elf), ReadOptions::default());
+    options.identify = Identify::Name(b"boot/vmlinux-6.1"[..].into());
+    let (text, start) = (KERNEL_BASE + 0x800, KERNEL_BASE + 0x1000);
+    // The last is how old versions of perf map the kernel.
+    for (place, symbol) in [
+        ([start, 0x4000, start], "_stext"),
+        ([text, 0x4000, text], "_text"),
+        ([0, u64::MAX - 1, start], "_stext"),
+    ] {
+        let mut recording = Recording::new();
+        recording
+            .old_map(KERNEL, place, &format!("[kernel.kallsyms]{symbol}"))
+            .sample(PID, &turns(KERNEL_BASE, 1));
+        assert_turns(&bench.read_with(&recording.file(), &options).unwrap(), 1);
+    }
+}
+
+#[test]
+fn a_module_without_a_build_id_is_found_under_each_form_of_its_name() {
+    let (bench, mut options) = (
+        Bench::with(&Elf { kind: "REL", build_id: "", ..Elf::new(PROGRAM) }),
+        ReadOptions::default(),
+    );
+    options.identify = Identify::Name(b"my-driver.ko"[..].into());
+    for (name, is_found) in
+        [("[my_driver]", true), ("/lib/my-driver.ko.zst", true), ("[my_driver2]", false)]
+    {
+        let content = Recording::new().old_map(KERNEL, [KERNEL_BASE, 0x4000, 0], name).file();
+        assert_eq!(bench.read_with(&content, &options).is_ok(), is_found, "{name}");
+    }
+}
+
+#[test]
+fn text_on_huge_pages_is_still_the_binarys() {
+    const HUGE: u64 = 2 << 20;
+    let bench = Bench::with(&Elf { segments: vec![(0, 0, 3 * HUGE)], ..Elf::new(PROGRAM) });
+    let count_after = |mappings: &[(u64, u64, &str)]| {
+        let mut recording = Recording::new();
+        for &(start, size, path) in mappings {
+            let (offset, id) = if path == APP { (start, BUILD_ID) } else { (0, "") };
+            recording.map(PID, [BASE + start, size, offset], path, id);
+        }
+        bench.read(&recording.sample(PID, &turns(BASE, 1)).file()).counts.own_branches()
+    };
+    // A process that was remapped before the recording, then during it.
+    assert_eq!(
+        count_after(&[
+            (0, HUGE, "/anon_hugepage (deleted)"),
+            (HUGE, HUGE, "//anon"),
+            (2 * HUGE, HUGE, APP)
+        ]),
+        4
+    );
+    assert_eq!(count_after(&[(0, 0x1000, APP), (0x1000, 3 * HUGE, "//anon")]), 4);
+    assert_eq!(count_after(&[(0, 3 * HUGE, APP), (0, 2 * HUGE, "//anon")]), 4);
+    // Generated code where an unloaded library was, and memory that is not adjacent.
+    assert_eq!(count_after(&[(0, 3 * HUGE, APP), (0, 0x4000, "//anon")]), 0);
+    assert_eq!(count_after(&[(0, HUGE, "//anon"), (2 * HUGE, HUGE, APP)]), 0);
+}

@@ -64,7 +64,7 @@ fn the_budget_limits_paths_and_leaves_counts_whole() {
     let samples = read(&bench, &recording, 100_000);
     assert_turns(&samples, 100_000);
     assert!((50_000..150_000).contains(&lengths(&samples).iter().sum::<usize>()));
-    assert_eq!(lengths(&read(&bench, &recording, 0)), []);
+    assert!(lengths(&read(&bench, &recording, 0)).is_empty());
 }
 
 /// Forty functions in which a seeded walk jumps ahead and calls the next one.
@@ -97,7 +97,7 @@ fn results_are_the_same_for_any_number_of_threads() {
         (samples.counts, samples.paths, samples.stats)
     };
     assert!(read_on(1) == read_on(5));
-    for flags in ["--preset propeller", "--preset best"] {
+    for flags in ["--preset propeller", "--preset best", "--clone-paths"] {
         let results = ["1", "7"].map(|threads| {
             let mut command = bench.layout(&format!("{flags} perf.data"));
             (run(command.env("RAYON_NUM_THREADS", threads)), bench.profiles())

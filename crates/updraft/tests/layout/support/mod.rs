@@ -6,6 +6,7 @@
 pub(crate) mod elf;
 pub(crate) mod program;
 pub(crate) mod recording;
+pub(crate) mod spe;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -5,7 +5,7 @@ use updraft_propeller::CcProfile;
 use super::{Bench, diagnostics};
 
 pub(crate) const UNIQUE: &str = "-funique-internal-linkage-names";
-const TURNS: &str = "40000000";
+const TURNS: &str = "12000000";
 
 pub(crate) struct Program {
     pub(crate) bench: Bench,
@@ -71,7 +71,11 @@ pub(crate) fn assert_applied(cc: &CcProfile, rebuilt: &updraft_binary::Binary) {
         let order =
             |function| map.ranges_of(function)[0].block_ids().map(|id| map[id].number).collect();
         let orders: Vec<Vec<_>> = named.map(order).collect();
-        let cluster = wanted.clusters[0].iter().map(|block| block.id).collect();
-        assert!(orders.contains(&cluster), "{wanted:?} is none of {orders:?}");
+        let cluster: Vec<_> = wanted.clusters[0].iter().map(|block| block.id).collect();
+        // On AArch64, branches to the cold part get new blocks at the end.
+        let may_grow = rebuilt.machine() == updraft_binary::Machine::AArch64;
+        let is_applied =
+            |order: &Vec<_>| *order == cluster || may_grow && order.starts_with(&cluster);
+        assert!(orders.iter().any(is_applied), "{wanted:?} is none of {orders:?}");
     }
 }
