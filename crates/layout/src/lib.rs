@@ -26,6 +26,7 @@ mod params;
 mod predict;
 mod score;
 mod sets;
+mod tails;
 mod trace;
 mod walk;
 
@@ -40,4 +41,5 @@ pub use merge::MergeStats;
 pub use params::Params;
 pub use predict::{Cost, Prediction, predict};
 pub use score::{Score, original_scores};
+pub use tails::duplicate_tails;
 pub use trace::{Run, Trace};

@@ -51,6 +51,8 @@ pub struct Forecast {
     pub miss_rate: f64,
     /// False if it rests on counts alone, which makes it rough.
     pub is_from_paths: bool,
+    /// What `taken_branches` is a ratio to.
+    pub(crate) branches_before: u64,
 }
 
 impl Forecast {

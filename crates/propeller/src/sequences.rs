@@ -104,7 +104,7 @@ fn continuation(
     Some((depth, BlockId(stack[depth].latest.last.0 + 1)))
 }
 
-fn constraints(map: &BlockMap, origin: FunctionId) -> PathProfile {
+pub(crate) fn constraints(map: &BlockMap, origin: FunctionId) -> PathProfile {
     let blocks = map.blocks_of(&map[origin]);
     let has_pads = blocks.iter().any(|block| block.flags.is_landing_pad());
     let mut copies = FxHashMap::<u32, u32>::default();

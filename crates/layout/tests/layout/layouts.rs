@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use updraft_layout::{
-    BlockRef, Encoding, Layout, Params, Program, Trace, by_locality, ext_tsp, predict,
+    BlockRef, Encoding, Layout, Params, Program, Trace, by_locality, duplicate_tails, ext_tsp,
+    predict,
 };
 
 use crate::checker;
@@ -143,4 +144,44 @@ fn weights_beyond_32_bits_give_the_same_order() {
         // The second shift saturates the weights, so only legality remains.
         assert!(shift == 23 || layouts[3] == light);
     }
+}
+
+#[test]
+fn duplicated_tails_keep_the_program_and_save_what_they_claim() {
+    let mut all_saved = 0.0;
+    for seed in 0..40 {
+        let mut random = Rng::with_seed(seed);
+        let mut machine = Machine::random(&mut random, 4, 30);
+        let (trace, before) = (machine.run(&mut random, 5000), &machine.program);
+        let (mut after, mut layout) = (before.clone(), by_locality(before, &trace, Encoding::X86));
+        let taken_before = checker::taken_branches(before, &layout);
+        let cloned = duplicate_tails(&mut after, &mut layout, |it| !before[it].is_landing_pad);
+        checker::assert_legal(&after, &layout);
+        for ((old, new), paths) in before.functions.iter().zip(&after.functions).zip(&cloned) {
+            // The compiler's steps: copy each block as it then is, and point the one before at the copy.
+            let mut successors: Vec<_> = old.blocks.iter().map(|block| block.successors).collect();
+            for path in paths {
+                let mut previous = path.predecessor as usize;
+                for &block in &path.blocks {
+                    let clone = successors.len();
+                    successors.push(successors[block as usize]);
+                    *successors[previous]
+                        .iter_mut()
+                        .find(|it| **it == Some(block))
+                        .expect("a valid path") = Some(clone as u32);
+                    previous = clone;
+                }
+            }
+            assert_eq!(
+                new.blocks.iter().map(|block| block.successors).collect::<Vec<_>>(),
+                successors
+            );
+        }
+        // A last copy can happen to fall through too, which saves more.
+        let claimed: f64 = cloned.iter().flatten().map(|path| path.gain).sum();
+        let saved = taken_before as f64 - checker::taken_branches(&after, &layout) as f64;
+        assert!(saved >= 0.98 * claimed - 3.0, "seed {seed}: {saved}, {claimed}");
+        all_saved += saved;
+    }
+    assert!(all_saved > 1000.0, "{all_saved}");
 }

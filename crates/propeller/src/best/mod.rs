@@ -3,6 +3,7 @@
 mod decode;
 mod inference;
 mod paths;
+mod tails;
 
 use updraft_binary::{Binary, Machine};
 use updraft_layout::{Encoding, Layout, Trace, by_locality, predict};
@@ -11,6 +12,7 @@ use updraft_samples::{Counts, Samples};
 use crate::graphs::Graphs;
 use crate::{Forecast, Report};
 pub(crate) use inference::build_graphs;
+pub(crate) use tails::duplicate_tails;
 
 /// Enough branches to fill the layout's windows.
 pub(crate) const PATH_BUDGET: u64 = 3_000_000;
@@ -71,6 +73,7 @@ pub(crate) fn lay_out(
             miss_rate: 1000.0 * BYTES_PER_INSTRUCTION * cost.before.cache_misses as f64
                 / cost.fetched_bytes.max(1) as f64,
             is_from_paths,
+            branches_before: cost.before.taken_branches.saturating_add(unmoved),
         }
     };
     // Where the cache is no problem, tight loops are better off with the compiler's alignment.
