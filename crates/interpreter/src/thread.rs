@@ -50,6 +50,11 @@ pub trait Thread {
     /// else is compared with memory in each burst that runs it. `false` is always safe, but slower.
     fn is_constant(&mut self, address: u64) -> bool;
 
+    /// What `rdtsc` gave when the thread stopped. Without it, a branch on the clock ends a burst.
+    fn cycle_counter(&mut self) -> Option<u64> {
+        None
+    }
+
     /// Whether the thread may have a shadow stack, in which case Linux gives `NT_X86_SHSTK`.
     ///
     /// `true` is always safe, but then a burst ends wherever a C++ exception lands.

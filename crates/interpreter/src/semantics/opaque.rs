@@ -35,6 +35,12 @@ pub(crate) fn opaque(m: &mut Machine, i: &Instruction) -> Outcome {
     }
     forget_flags(m, i.rflags_modified());
     forget_float_stack(m, i);
+    if matches!(i.mnemonic(), Rdtsc | Rdtscp)
+        && let Some(cycles) = m.thread.cycle_counter()
+    {
+        m.set_register(Register::EAX, Some(cycles & 0xffff_ffff));
+        m.set_register(Register::EDX, Some(cycles >> 32));
+    }
     if restores_everything(i) {
         for number in 0..16 {
             m.set_half(number, 0, &Vector::UNKNOWN);

@@ -5,11 +5,12 @@ use updraft_binary::RuntimeAddress;
 use updraft_interpreter::{Branch, BranchKind, End, Limits, Registers, Span, Thread};
 use updraft_samples::perf_writer::{BranchEntry, BranchType};
 
+use super::clock::TimePages;
 use super::pool::Pool;
 use super::space::{self, Space};
 use crate::procfs::{Region, Task};
 use crate::sys::process::Stop;
-use crate::sys::ptrace;
+use crate::sys::{clock, ptrace};
 
 /// Enough for the `XSAVE` image up to AVX-512. What follows holds no vector register.
 const VECTOR_STATE_SIZE: usize = 2688;
@@ -38,7 +39,12 @@ pub(super) fn run(
 ) -> End {
     let mut interpret = |space: &mut Space| {
         branches.clear();
-        let mut thread = Stopped { stop, regions: &space.regions, vectors: [0; VECTOR_STATE_SIZE] };
+        let mut thread = Stopped {
+            stop,
+            regions: &space.regions,
+            cycles: clock::cycle_counter(),
+            vectors: [0; VECTOR_STATE_SIZE],
+        };
         let interpreter = pool.interpreter_for(space);
         let end = interpreter.run(registers, &mut thread, Limits::branches(length), branches);
         let targets = branches.iter().map(|branch| branch.to);
@@ -64,12 +70,36 @@ pub(super) fn entry(branch: &Branch) -> BranchEntry {
 struct Stopped<'a> {
     stop: Stop,
     regions: &'a [Region],
+    /// Read before the time pages, which is in order: the vDSO takes an earlier count as no time.
+    cycles: u64,
     vectors: [u8; VECTOR_STATE_SIZE],
 }
 
 impl Thread for Stopped<'_> {
     fn read(&mut self, spans: &[Span], buffer: &mut [u8]) -> usize {
-        ptrace::read_memory(self.stop.tid, spans, buffer).unwrap_or(0)
+        let (tid, time_pages) = (self.stop.tid, TimePages::among(self.regions));
+        let holder = |span: &Span| time_pages.as_ref().filter(|pages| pages.hold(span));
+        let mut copied = 0;
+        for group in spans.chunk_by(|one, other| holder(one).or(holder(other)).is_none()) {
+            let part = &mut buffer[copied..][..group.iter().map(|span| span.length as usize).sum()];
+            let count = match holder(&group[0]) {
+                Some(pages) => pages.read(tid, group[0].address, part),
+                None => ptrace::read_memory(tid, group, part).unwrap_or(0),
+            };
+            copied += count;
+            if count < part.len() {
+                break;
+            }
+        }
+        copied
+    }
+
+    fn cycle_counter(&mut self) -> Option<u64> {
+        Some(self.cycles)
+    }
+
+    fn has_shadow_stack(&mut self) -> bool {
+        self.stop.may_have_shadow_stack()
     }
 
     fn vector_state(&mut self) -> Option<&[u8]> {

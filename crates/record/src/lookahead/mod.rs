@@ -5,6 +5,7 @@
 //! set-user-id programs from working.
 
 mod burst;
+mod clock;
 mod pace;
 mod pool;
 mod repair;

@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod clock;
 pub(crate) mod perf;
 pub(crate) mod process;
 #[cfg(target_arch = "x86_64")]

@@ -73,13 +73,24 @@ impl Stop {
         unsafe { ptrace(libc::PTRACE_SETREGS as _, self.tid, 0, (&raw mut registers).cast()) }
     }
 
+    /// Linux says `ENODEV` if the thread has none, and `EINVAL` if no thread can have one.
+    pub(crate) fn may_have_shadow_stack(self) -> bool {
+        const NT_X86_SHSTK: usize = 0x204;
+        let error = self.register_set(NT_X86_SHSTK, &mut [0; 8]).err();
+        !matches!(error.and_then(|error| error.raw_os_error()), Some(libc::ENODEV | libc::EINVAL))
+    }
+
     /// Fills the start of `buffer` with the `XSAVE` image, and returns that part.
     pub(crate) fn vector_state(self, buffer: &mut [u8]) -> io::Result<&[u8]> {
         const NT_X86_XSTATE: usize = 0x202;
+        self.register_set(NT_X86_XSTATE, buffer)
+    }
+
+    fn register_set(self, set: usize, buffer: &mut [u8]) -> io::Result<&[u8]> {
         let mut place = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
         // SAFETY: the kernel writes at most `iov_len` bytes, and lowers it to the number written.
         unsafe {
-            ptrace(libc::PTRACE_GETREGSET as _, self.tid, NT_X86_XSTATE, (&raw mut place).cast())?;
+            ptrace(libc::PTRACE_GETREGSET as _, self.tid, set, (&raw mut place).cast())?;
         }
         Ok(&buffer[..place.iov_len])
     }

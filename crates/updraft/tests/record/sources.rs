@@ -95,3 +95,29 @@ fn the_summary_says_whether_there_are_enough_samples() {
     assert!(figure(&short, "Record about") >= 2.0);
     assert_mentions(&summary(&mut lab.record_hard("./busy 400")), &["enough samples"]);
 }
+
+#[test]
+fn bursts_go_on_past_a_branch_on_the_clock() {
+    let lab = Lab::with(&["deadline"]);
+    let report =
+        summary(&mut lab.command("updraft record --source lookahead --overhead 50 ./deadline"));
+    let source = "/sys/devices/system/clocksource/clocksource0/current_clocksource";
+    // With other clock sources, the vDSO may ask the kernel.
+    let end = if std::fs::read_to_string(source).is_ok_and(|it| it == "tsc\n") {
+        "% length limit"
+    } else {
+        "%"
+    };
+    let commonest = report
+        .split_once("burst ends")
+        .unwrap()
+        .1
+        .lines()
+        .next()
+        .unwrap()
+        .split(',')
+        .next()
+        .unwrap();
+    assert!(commonest.contains(end) && figure(&report, "burst ends") > 80.0, "{report}");
+    assert!(!commonest.contains("unknown") && !commonest.contains("unreadable"), "{report}");
+}
