@@ -158,7 +158,12 @@ def _add_compare_options(parser: argparse.ArgumentParser) -> None:
 
 def _add_workload_options(parser: argparse.ArgumentParser) -> None:
     _add_names(parser, "--workloads", WORKLOADS, DEFAULT_WORKLOADS, "all but the held-out quickjs")
-    parser.add_argument("--overhead", metavar="PERCENT", help="passed to updraft record")
+    parser.add_argument(
+        "--overhead",
+        metavar="PERCENT",
+        default="75",
+        help="passed to updraft record (default: 75, as in updraft optimize)",
+    )
     _add_record_afresh(parser)
 
 
