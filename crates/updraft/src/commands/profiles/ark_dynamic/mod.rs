@@ -6,6 +6,7 @@ mod names;
 mod summary;
 
 use std::io::Write;
+use std::mem::ManuallyDrop;
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
@@ -151,6 +152,8 @@ impl Merger for Sum {
                 "they hold {read}, and none reaches the hotness threshold of {threshold}. Lower it, or record a longer run"
             );
         }
+        // The process is about to end, and freeing each method would add a tenth to its time.
+        let profile = ManuallyDrop::new(profile);
         Ok((profile.to_bytes()?, content(&profile)))
     }
 }
