@@ -5,7 +5,7 @@ use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use crate::procfs::{self, Task};
-use crate::sys::process::{self, Adoption, Change, Stop};
+use crate::sys::process::{self, Adoption, Change};
 use crate::sys::signals::Signals;
 use crate::tree::Tree;
 use crate::{Error, Summary};
@@ -112,17 +112,16 @@ impl Target {
         self.signals.is_asked_to_suspend()
     }
 
-    /// The next traced thread that has stopped. Ended children are collected on the way.
-    pub(crate) fn next_stop(&mut self) -> Option<Stop> {
-        loop {
-            match process::next_change()? {
-                Change::Stopped(stop) => return Some(stop),
-                Change::Ended { tid, status } if tid == self.pid && !self.is_attached() => {
-                    (self.ended, self.status) = (true, Some(status));
-                }
-                Change::Ended { .. } => {}
-            }
+    /// The next stop or end of a traced thread or of the command, if there is one now.
+    pub(crate) fn next_change(&mut self) -> Option<Change> {
+        let change = process::next_change()?;
+        if let Change::Ended { tid, status } = change
+            && tid == self.pid
+            && !self.is_attached()
+        {
+            (self.ended, self.status) = (true, Some(status));
         }
+        Some(change)
     }
 
     /// Collects orphans that have ended, and notices the end of an attached process.

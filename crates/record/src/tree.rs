@@ -27,13 +27,15 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub(crate) fn new(root: u32, strangers: Option<Vec<u32>>) -> Self {
+        // All of a command's descendants have later ids than it, so it needs no first listing.
+        let until_listing = if strangers.is_some() { LISTING_PERIOD } else { Duration::ZERO };
         Self {
             strangers,
             processes: [(root, 0)].into_iter().collect(),
             threads: FxHashSet::default(),
-            last_id: 0,
-            unseen: Vec::new(),
-            next_listing: Instant::now(),
+            last_id: root,
+            unseen: vec![root],
+            next_listing: Instant::now() + until_listing,
         }
     }
 

@@ -48,7 +48,7 @@ pub(crate) fn record(
         target.wait(DRAIN_PERIOD, &rings.files());
         target.suspend_if_asked();
         // Nothing is traced, so this only collects the command when it ends.
-        target.next_stop();
+        target.next_change();
         target.check();
         let drained_at = sys::timestamp();
         rings.drain(&mut transcript.queue);

@@ -28,6 +28,7 @@ use sampler::Sampler;
 
 /// A thread that is on a CPU stops within this time. One that takes longer waits for a CPU.
 const PROMPT_STOP: Duration = Duration::from_micros(200);
+/// How long to wait for such a stop without sleeping.
 const SPIN: Duration = Duration::from_micros(60);
 /// How long to wait at the end for stops that are underway, whose system calls may need repair.
 const LAST_STOPS: Duration = Duration::from_secs(1);
@@ -57,7 +58,9 @@ pub(crate) fn record(
         if sampler.is_idle() || sampler.output.is_overdue() {
             sampler.output.flush_if_due();
         }
-        serve(&mut sampler, &mut target, pause, |_| false);
+        serve(&mut sampler, &mut target, pause, |_, target| {
+            target.is_over(false) || target.wants_to_suspend()
+        });
     }
     release_all(&mut sampler, &mut target);
     target.describe_in(&mut sampler.output.summary);
@@ -74,18 +77,18 @@ fn take_samples(sampler: &mut Sampler<'_>, target: &mut Target) -> Duration {
         while is_on_other_cpu && sampler.is_stopping(tid) && Instant::now() < deadline {
             sampler.handle_stops(target);
         }
-        serve(sampler, target, PROMPT_STOP, |sampler| !sampler.is_stopping(tid));
+        serve(sampler, target, PROMPT_STOP, |sampler, _| !sampler.is_stopping(tid));
     }
     pause
 }
 
 /// Waits until no thread is traced. A transfer that still blocks has to end with a short count.
 fn release_all(sampler: &mut Sampler<'_>, target: &mut Target) {
-    serve(sampler, target, LAST_STOPS, Sampler::traces_nothing);
+    serve(sampler, target, LAST_STOPS, |sampler, _| sampler.traces_nothing());
     sampler.end_transfers(true);
     // A thread in the middle of a transfer has our values in its registers, so it cannot be left.
     while sampler.has_transfers() {
-        serve(sampler, target, IDLE_WAIT, |sampler| !sampler.has_transfers());
+        serve(sampler, target, IDLE_WAIT, |sampler, _| !sampler.has_transfers());
         sampler.end_transfers(true);
     }
     sampler.end_transfers(false);
@@ -96,13 +99,13 @@ fn serve<'a>(
     sampler: &mut Sampler<'a>,
     target: &mut Target,
     limit: Duration,
-    done: impl Fn(&Sampler<'a>) -> bool,
+    done: impl Fn(&Sampler<'a>, &Target) -> bool,
 ) {
     let deadline = Instant::now() + limit;
     loop {
         sampler.handle_stops(target);
         let left = deadline.saturating_duration_since(Instant::now());
-        if left.is_zero() || done(sampler) {
+        if left.is_zero() || done(sampler, target) {
             return;
         }
         target.wait(left, &[]);

@@ -13,6 +13,12 @@ const TICK: Duration = Duration::from_millis(10);
 /// A thread that was seldom found running makes up for at most this many stops.
 const MAX_CREDIT: f64 = 8.0;
 
+/// The shortest pause lets a released thread wake up, and the longest still finds short processes.
+const MIN_PAUSE: Duration = Duration::from_micros(50);
+const MAX_PAUSE: Duration = Duration::from_millis(10);
+/// However costly a survey is, the recorder has to notice its deadline.
+const MAX_COSTLY_PAUSE: Duration = Duration::from_millis(200);
+
 /// The budget of all threads together.
 pub(super) struct Budget {
     /// The hold time that one second of CPU time pays for.
@@ -39,6 +45,17 @@ impl Budget {
         let brake = (self.spent_share() / MARGIN).powi(16).clamp(1.0, 3.0);
         let seconds = brake * self.mean_hold / (self.allowance * MARGIN);
         Duration::from_secs_f64(seconds.clamp(1e-6, 3600.0))
+    }
+
+    /// The mean time between two surveys of the threads, `elapsed` into the recording.
+    ///
+    /// A survey holds no thread, but on a full machine its `cost` in CPU time is theirs all the
+    /// same. So surveys get half the allowance, as if the program kept at least half a CPU busy.
+    pub(super) fn pause(&self, cost: Duration, elapsed: Duration) -> Duration {
+        let busy_cpus = (self.cpu_time.as_secs_f64() / elapsed.as_secs_f64().max(1e-3)).max(0.5);
+        let affordable = cost.as_secs_f64() / (0.5 * self.allowance * busy_cpus);
+        let affordable = Duration::from_secs_f64(affordable.min(MAX_COSTLY_PAUSE.as_secs_f64()));
+        (self.interval() / 2).clamp(MIN_PAUSE, MAX_PAUSE).max(affordable)
     }
 
     /// Whether so much is left unspent that a stop of little value is better than none.

@@ -15,16 +15,13 @@ use super::{PROMPT_STOP, burst, space};
 use crate::options::Settings;
 use crate::output::Output;
 use crate::procfs::{Task, ThreadFiles};
-use crate::sys::process::{self, Stop};
+use crate::sys::process::{self, Change, Stop};
 use crate::sys::{self, ptrace, signals};
 use crate::target::Target;
 use crate::{Error, Summary};
 
 /// Threads that wait for a CPU stop when they get one. Too many at once would queue up for us.
 const MAX_UNDERWAY: usize = 8;
-/// The shortest pause lets a released thread wake up, and the longest still finds short processes.
-const MIN_PAUSE: Duration = Duration::from_micros(50);
-const MAX_PAUSE: Duration = Duration::from_millis(10);
 /// A stop that takes this long may never come.
 const OVERDUE: Duration = Duration::from_millis(100);
 
@@ -41,7 +38,7 @@ pub(super) struct Sampler<'a> {
     pool: Pool,
     budget: Budget,
     lengths: Lengths,
-    overhead: f64,
+    started: Instant,
     random: fastrand::Rng,
     underway: FxHashMap<u32, Underway>,
     transfers: FxHashMap<u32, Transfer>,
@@ -64,7 +61,7 @@ impl<'a> Sampler<'a> {
             pool: Pool::default(),
             budget: Budget::new(settings.overhead, expected_hold),
             lengths: Lengths::new(settings.burst),
-            overhead: settings.overhead,
+            started: Instant::now(),
             random: fastrand::Rng::new(),
             underway: FxHashMap::default(),
             transfers: FxHashMap::default(),
@@ -101,8 +98,8 @@ impl<'a> Sampler<'a> {
 
     /// The threads that are due, and the pause before the next survey.
     pub(super) fn survey(&mut self) -> (Vec<u32>, Duration) {
-        let started = sys::thread_cpu_time();
         self.watch.discover(&mut self.random);
+        let started = sys::thread_cpu_time();
         let due = self.watch.survey(&mut self.budget);
         let threads = &self.watch.threads;
         // A thread can end instead of stopping, and after an `exec` another one may have its id.
@@ -113,10 +110,8 @@ impl<'a> Sampler<'a> {
         });
         self.transfers.retain(|tid, _| threads.contains_key(tid));
         self.traced.retain(|tid, _| threads.contains_key(tid));
-        // Looking holds no thread, but on a full machine it takes CPU time from them all the same.
-        let affordable = (sys::thread_cpu_time() - started).div_f64(self.overhead.max(0.01));
-        let pause = (self.budget.interval() / 2).clamp(MIN_PAUSE, MAX_PAUSE).max(affordable);
-        (due, pause.mul_f64(0.5 + self.random.f64()).min(Duration::from_millis(500)))
+        let pause = self.budget.pause(sys::thread_cpu_time() - started, self.started.elapsed());
+        (due, pause.mul_f64(0.5 + self.random.f64()))
     }
 
     /// Asks a thread to stop, if it still runs and the budget allows. Tells whether it is on
@@ -159,8 +154,15 @@ impl<'a> Sampler<'a> {
 
     pub(super) fn handle_stops(&mut self, target: &mut Target) {
         let noticed_at = Instant::now();
-        while let Some(stop) = target.next_stop() {
-            self.handle(stop, noticed_at);
+        while let Some(change) = target.next_change() {
+            match change {
+                Change::Stopped(stop) => self.handle(stop, noticed_at),
+                Change::Ended { tid, .. } => {
+                    self.underway.remove(&tid);
+                    self.transfers.remove(&tid);
+                    self.traced.remove(&tid);
+                }
+            }
         }
         self.all_running_at = Instant::now();
     }

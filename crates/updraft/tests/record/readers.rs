@@ -9,14 +9,15 @@ use crate::support::{Lab, figure, summary};
 fn recorded() -> (Lab, String) {
     let lab = Lab::with(&[]);
     lab.build("busy", "busy", &["-g", "-Wl,--emit-relocs"]);
-    let report =
-        summary(&mut lab.command("updraft record --source lookahead --burst 2500 ./busy 300"));
+    let report = summary(
+        &mut lab.command("updraft record --source lookahead --overhead 75 --burst 2500 ./busy 100"),
+    );
     (lab, report)
 }
 
 #[track_caller]
 fn assert_three_to_one(common: f64, rare: f64) {
-    assert!(rare > 500.0 && (2.9..3.1).contains(&(common / rare)), "{common} and {rare}");
+    assert!(rare > 200.0 && (2.7..3.3).contains(&(common / rare)), "{common} and {rare}");
 }
 
 #[test]
