@@ -101,17 +101,27 @@ impl<'a> Sampler<'a> {
         self.watch.discover(&mut self.random);
         let started = sys::thread_cpu_time();
         let due = self.watch.survey(&mut self.budget);
-        let threads = &self.watch.threads;
-        // A thread can end instead of stopping, and after an `exec` another one may have its id.
-        self.underway.retain(|tid, underway| {
-            threads.contains_key(tid)
-                && (underway.requested_at.elapsed() < OVERDUE
-                    || underway.task.is_alive_and_traced())
-        });
-        self.transfers.retain(|tid, _| threads.contains_key(tid));
-        self.traced.retain(|tid, _| threads.contains_key(tid));
+        self.tidy();
         let pause = self.budget.pause(sys::thread_cpu_time() - started, self.started.elapsed());
         (due, pause.mul_f64(0.5 + self.random.f64()))
+    }
+
+    /// Deals with threads that ended, or changed their id in `exec`, instead of stopping.
+    fn tidy(&mut self) {
+        let threads = &self.watch.threads;
+        self.transfers.retain(|tid, _| threads.contains_key(tid));
+        self.underway.retain(|tid, underway| {
+            let ask_again =
+                || underway.task.is_alive_and_traced() && ptrace::interrupt(*tid).is_ok();
+            let is_recent = underway.requested_at.elapsed() < OVERDUE;
+            threads.contains_key(tid) && (is_recent || ask_again())
+        });
+        for (_, pid) in self.traced.extract_if(|tid, _| !threads.contains_key(tid)) {
+            // It may live on as the first thread. If we do not trace that one, this does nothing.
+            if !self.transfers.contains_key(&pid) {
+                let _ = ptrace::interrupt(pid);
+            }
+        }
     }
 
     /// Asks a thread to stop, if it still runs and the budget allows. Tells whether it is on
@@ -128,7 +138,7 @@ impl<'a> Sampler<'a> {
         // Nothing slow may come between this look and the request, or we would wake a sleeper.
         let stat =
             thread.stat().filter(|stat| stat.runnable && stat.image.is_visible_and_64_bit())?;
-        let seized = signals::collecting(&siblings, || ptrace::seize_and_interrupt(tid));
+        let seized = signals::collecting(&siblings, || ptrace::seize_and_interrupt(task));
         let requested_at = Instant::now();
         thread.claim.pay(&mut self.random);
         seized?.ok()?;

@@ -105,8 +105,11 @@ impl Transfer {
                 self.resume(stop);
                 return false;
             }
-        } else if stop.signal() != 0 && !must_end && !procfs::has_handler(stop.tid, stop.signal()) {
-            // Untraced, the call would not have noticed an ignored signal.
+        } else if !must_end
+            && (stop.is_ours()
+                || (stop.signal() != 0 && !procfs::has_handler(stop.tid, stop.signal())))
+        {
+            // Untraced, the call would have noticed neither our request nor an ignored signal.
             stop.run_to_system_call();
             return false;
         }

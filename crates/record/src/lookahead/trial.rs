@@ -58,7 +58,8 @@ fn try_on_a_child() -> Result<(), &'static str> {
         return Err(name);
     }
     let child = Decoy::sleeping().map_err(|_| "fork")?;
-    ptrace::seize_and_interrupt(child.pid).map_err(|_| "ptrace")?;
+    ptrace::seize_and_interrupt(procfs::Task { pid: child.pid, tid: child.pid })
+        .map_err(|_| "ptrace")?;
     let span = Span { address: (&raw const READABLE).addr() as u64, length: 1 };
     ptrace::read_memory(child.pid, &[span], &mut [0]).map(drop).map_err(|_| "process_vm_readv")
 }

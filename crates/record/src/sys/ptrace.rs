@@ -7,6 +7,7 @@ use updraft_interpreter::Span;
 
 use super::checked;
 use super::process::Stop;
+use crate::procfs::Task;
 
 /// # Safety
 ///
@@ -17,9 +18,10 @@ unsafe fn ptrace(request: u32, tid: u32, address: usize, data: *mut c_void) -> i
 }
 
 /// Attaches to a thread and asks it to stop. Neither sends a signal.
-pub(crate) fn seize_and_interrupt(tid: u32) -> io::Result<()> {
+pub(crate) fn seize_and_interrupt(Task { pid, tid }: Task) -> io::Result<()> {
     with_number(libc::PTRACE_SEIZE as _, tid, libc::PTRACE_O_TRACESYSGOOD)?;
-    interrupt(tid)
+    // If the thread was in `exec`, attaching has waited for that, and it now has the id `pid`.
+    interrupt(tid).or_else(|_| interrupt(pid))
 }
 
 pub(crate) fn interrupt(tid: u32) -> io::Result<()> {

@@ -10,7 +10,7 @@ fn recorded() -> (Lab, String) {
     let lab = Lab::with(&[]);
     lab.build("busy", "busy", &["-g", "-Wl,--emit-relocs"]);
     let report = summary(
-        &mut lab.command("updraft record --source lookahead --overhead 75 --burst 2500 ./busy 100"),
+        &mut lab.command("updraft record --source lookahead --overhead 60 --burst 2500 ./busy 50"),
     );
     (lab, report)
 }

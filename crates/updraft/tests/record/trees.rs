@@ -11,7 +11,11 @@ const SOURCES: [&str; 2] = ["--source lookahead --overhead 60 --burst 300", "--s
 #[test]
 fn two_hundred_threads_are_sampled() {
     let lab = Lab::with(&["family"]);
-    summary(&mut lab.record_hard("-- ./family threads"));
+    summary(
+        &mut lab.command(
+            "updraft record --source lookahead --overhead 50 --burst 100 ./family threads",
+        ),
+    );
     let threads = tally(&lab.samples(), |sample| sample.tid).len();
     assert!(threads >= 50, "{threads} threads");
 }
@@ -35,7 +39,7 @@ fn an_exec_from_a_later_thread_is_followed_through_a_shell() {
     ["family", "busy"].iter().for_each(|name| lab.build(name, name, &["-no-pie"]));
     for source in SOURCES {
         let mut record = lab.command(&format!("updraft record {source} -- sh -c"));
-        summary(record.arg("./family exec ./busy 200 && true"));
+        summary(record.arg("./family exec ./busy 100 && true"));
         let mut samples = lab.samples();
         samples.retain(|sample| sample.file == "family" || sample.file == "busy");
         assert!(count_in(&samples, "family") > 5 && count_in(&samples, "busy") > 5, "{source}");

@@ -29,7 +29,7 @@ static void *exec_again(void *unused) {
 static void *forever(void *unused) { for (;;) steps(1000); }
 
 static void *replace_program(void *unused) {
-  work(150);
+  work(60);
   CHECK(execv(arguments[2], arguments + 2) == 0);
   return NULL;
 }

@@ -4,7 +4,7 @@
 #include <sys/socket.h>
 #include <sys/uio.h>
 
-enum { SIZE = 4 << 20, ROUNDS = 25 };
+enum { SIZE = 4 << 20, ROUNDS = 16 };
 static unsigned sent[SIZE / 4], received[SIZE / 4];
 
 int main(void) {
