@@ -3,6 +3,7 @@
 mod command_line;
 mod compilers;
 mod ledger;
+mod names;
 mod objects;
 pub(crate) mod wrapper;
 

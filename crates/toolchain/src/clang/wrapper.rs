@@ -7,6 +7,7 @@ use std::process::{Command, ExitStatus, Stdio};
 
 use super::command_line::{Invocation, join_words};
 use super::ledger::{Ledger, Note};
+use super::names;
 use crate::error::cannot;
 use crate::stage::UNIQUE_NAMES;
 use crate::wrapper::{Plan, run_compiler};
@@ -89,13 +90,16 @@ fn compile(
         command.args(arguments).stdin(Stdio::inherit()).stdout(Stdio::inherit());
         Ok::<_, Error>(command)
     };
-    let first = command(&flags)?.output().map_err(cannot("run", compiler))?;
-    // An alias names its static function in a string, which a unique suffix makes wrong.
-    let has_lost_alias = String::from_utf8_lossy(&first.stderr).contains("must point to a defined");
-    if !first.status.success() && has_lost_alias {
-        flags.retain(|flag| flag != UNIQUE_NAMES);
+    if flags.iter().all(|flag| flag != UNIQUE_NAMES) {
         return run_compiler(&mut command(&flags)?);
     }
-    let _ = std::io::stderr().write_all(&first.stderr);
-    Ok(first.status)
+    if !names::are_unwanted(invocation) {
+        let first = command(&flags)?.output().map_err(cannot("run", compiler))?;
+        if !names::have_broken(invocation, &first) {
+            let _ = std::io::stderr().write_all(&first.stderr);
+            return Ok(first.status);
+        }
+    }
+    flags.retain(|flag| flag != UNIQUE_NAMES);
+    run_compiler(&mut command(&flags)?)
 }

@@ -115,3 +115,11 @@ fn a_build_that_does_not_optimize_gets_a_warning() {
     let report = Tree::of("make").optimize(&format!("{OPTIMIZE} '$CC *.c -o app' 2>&1"));
     assert_mentions(&report, &["warning: the build does not optimize"]);
 }
+
+#[test]
+fn assembly_may_name_a_static_function() {
+    let tree = Tree::of("make");
+    let compile = "$CC -DWITH_ASSEMBLY -c assembly.c && $CC -x c -c - -o alias.o <alias.c";
+    tree.optimize(&format!("{OPTIMIZE} '{compile} && make LDFLAGS=assembly.o'"));
+    assert_eq!(tree.run("./app.optimized"), OUTPUT);
+}
