@@ -70,6 +70,25 @@ fn prefetches_are_written_as_far_as_llvm_reads_them() {
 }
 
 #[test]
+fn a_path_is_followed_across_a_call_and_cloned() {
+    // Block 3 calls `leaf`, and then goes to 4 if it came from 1, and to 5 if it came from 2.
+    let program = PROGRAM
+        .replace("1 16 16 8", "1 16 16 0")
+        .replace("4 64 16 1", "4 64 16 1\nblock 5 80 16 1");
+    let (enter, call, back) = ((0x9000, 0x1000), (0x1034, 0x1100), (0x110f, 0x1039));
+    let first = [enter, (0x101e, 0x1030), call, back, (0x104f, 0x9005)];
+    let second = [enter, (0x100e, 0x1020), call, back, (0x103e, 0x1050), (0x105f, 0x9005)];
+    let (bench, mut recording) = (Bench::with(&Elf::new(&program)), started());
+    recording
+        .sample(PID, &shifted(BASE, &first.repeat(200)))
+        .sample(PID, &shifted(BASE, &second.repeat(100)));
+    let cc = bench.lay_out(&recording, "--clone-paths --options=write_cfg_profile:true");
+    let expected = "f main\np1 3\nc0 1 3.1 4 2 3 5\n\
+        g 0:300,1:200,2:100 1:200,3.1:200 2:100,3:100 3:100,5:100 4:200 5:100 3.1:200,4:200\n";
+    assert_mentions(&cc, &[expected]);
+}
+
+#[test]
 fn a_block_that_an_earlier_round_cloned_is_listed_once() {
     let bench = Bench::with(&Elf::new(
         &PROGRAM.replace("block 3", "block 1").replace("block 2", "block 4"),
