@@ -74,7 +74,10 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (port, job) = (args.http.flatten().unwrap_or(0), job(args)?);
     let Profiles { report, llvm_major, statistics, .. } = execute(&job, port)?;
     let (cc, ld, mut out) = (shown(&job.cc_profile), shown(&job.ld_profile), std::io::stdout());
-    writeln!(out, "{report}\nWrote      {cc} and {ld}, for LLVM {llvm_major}")?;
+    if !job.inputs.is_empty() {
+        writeln!(out, "{report}")?;
+    }
+    writeln!(out, "Wrote      {cc} and {ld}, for LLVM {llvm_major}")?;
     statistics.iter().try_for_each(|statistics| writeln!(out, "\n{statistics}"))?;
     Ok(ExitCode::SUCCESS)
 }
