@@ -28,14 +28,13 @@ impl Drift {
     }
 }
 
-/// A hash of what a layout cannot alter: the blocks' IDs, their ways in and out, and their calls.
-/// Sizes depend on the order, as jumps come and go. The value is stored, so it must never change.
+/// A hash of what a layout cannot alter: the blocks' IDs, landing pads and calls. Jumps come and go,
+/// which changes sizes, and the flags of a block with a conditional tail call. The value is stored,
+/// so it must never change.
 pub(super) fn shape(map: &BlockMap, function: &Function) -> u64 {
     let blocks = function.block_ids().map(|id| {
-        let flags = map[id].flags;
-        let bits = [flags.returns(), flags.tail_calls(), flags.is_landing_pad()];
-        let kind = bits.iter().fold(0, |all, &bit| all << 1 | u32::from(bit));
-        [map[id].number, kind, map.call_offsets(id).map_or(0, |calls| calls.len() as u32)]
+        let calls = map.call_offsets(id).map_or(0, |calls| calls.len() as u32);
+        [map[id].number, map[id].flags.is_landing_pad().into(), calls]
     });
     // Clones repeat their original.
     let bytes = BTreeSet::from_iter(blocks).into_iter().flatten().flat_map(u32::to_le_bytes);

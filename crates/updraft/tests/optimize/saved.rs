@@ -87,3 +87,16 @@ fn code_generator_options_reach_the_code_generator() {
         assert!(tree.is_kibibyte_aligned("app.optimized"), "{flags}");
     }
 }
+
+#[test]
+fn a_jump_after_a_conditional_tail_call_is_no_change() {
+    let tree = Tree::of("make");
+    let left = "int right(unsigned);
+        int left(unsigned value) { if (value != 8) return right(value); return 0; }";
+    std::fs::write(tree.root.join("left.c"), left).unwrap();
+    let report = tree.optimize(&format!("{OPTIMIZE} 'make CFLAGS=-Os'"));
+    assert!(!report.contains("Stale"), "{report}");
+    let code = tree.run("objdump -d --disassemble=left app.optimized");
+    assert!(code.lines().any(|line| line.contains("jne") && line.contains("<right>")), "{code}");
+    assert!(tree.is_split("app.optimized", "left"));
+}
