@@ -7,8 +7,8 @@ use super::format::Section;
 use super::hash_order::hash_order;
 use super::profile::{Pool, by_id_hash, by_type_hash};
 use super::{
-    Dialect, ENDIAN_TAG, FIRST_KEY, Format, MAGIC, Profile, SPAN_SIZE, Sample, Transition, Type,
-    file_checksum,
+    Dialect, ENDIAN_TAG, FIRST_KEY, Format, MAGIC, Profile, SCALAR_SIZE, SPAN_SIZE, Sample,
+    Transition, Type, file_checksum,
 };
 use crate::bytes::{WriteError, Writer};
 
@@ -31,6 +31,8 @@ impl Profile {
         let mut encoder =
             Encoder { out: Writer::default(), format, keys: Pool::default(), next_key: FIRST_KEY };
         let out = &mut encoder.out;
+        // Growing the buffer would copy it, and hold both copies for a moment.
+        out.bytes.reserve(self.likely_size());
         out.require(self.fits_dialect(), FOREIGN_CONTENT);
         out.raw(MAGIC);
         out.raw(&[0, 0, 0, dialect.version()]);
@@ -56,6 +58,16 @@ impl Profile {
         out.patch(16, out.position());
         out.patch(12, file_checksum(&out.bytes) as usize);
         out.finish()
+    }
+
+    /// Meant to be a little too large. Chains, layouts and pools are guessed.
+    fn likely_size(&self) -> usize {
+        let (access, define) = (self.format.access().size + 32, self.format.define().size);
+        let methods = self.methods().map(|(_, _, method)| {
+            let entries = SCALAR_SIZE * method.scalars.len() + access * method.accesses.len();
+            80 + method.name.len() + entries + define * method.defines.len()
+        });
+        methods.sum::<usize>() + 512 * (self.trees.len() + self.classes.len())
     }
 
     fn fits_dialect(&self) -> bool {
