@@ -188,7 +188,10 @@ impl fmt::Display for Report {
             counted(self.read.files, "file", "files"),
             counted(self.read.processes, "process", "processes"),
         );
-        writeln!(out, "Read       {} from {processes} in {files}", kinds.join(" and "))?;
+        // Branch frequencies know no processes.
+        let origin =
+            if self.read.processes > 0 { format!("{processes} in {files}") } else { files };
+        writeln!(out, "Read       {} from {origin}", kinds.join(" and "))?;
         let impossible = [
             (self.read.backward_runs, "run backwards"),
             (self.graphs.runs_across_functions, "cross functions"),
