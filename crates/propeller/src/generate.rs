@@ -130,7 +130,10 @@ fn lay_out<'a>(
         _ if samples.stats.files == 0 => {}
         Preset::Best => {
             (plan.layout, llvm_options) = best::lay_out(binary, &plan.graphs, samples, report);
-            best::duplicate_tails(&mut plan, options, report);
+            // Counts inferred from timer samples are too rough to spend cache space on.
+            if samples.counts.hits.is_empty() {
+                best::duplicate_tails(&mut plan, options, report);
+            }
         }
         Preset::Propeller(params) => {
             if let Some(cloning) = &options.cloning {

@@ -76,7 +76,7 @@ pub(crate) fn record(
 fn frequency(trial: &Trial, overhead: f64) -> u64 {
     let affordable = (MARGIN * overhead / trial.sample_cost.as_secs_f64()) as u64;
     // A sample with branches is 20 times as large. Primes keep clear of the program's own periods.
-    let useful = if trial.source == Source::Timer { 24_989 } else { 9973 };
+    let useful = if trial.source == Source::Timer { 59_999 } else { 9973 };
     let allowed =
         procfs::setting("kernel/perf_event_max_sample_rate").map_or(useful, i64::unsigned_abs);
     affordable.min(useful).min(allowed).max(1)
