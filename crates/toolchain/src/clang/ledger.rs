@@ -31,12 +31,22 @@ pub(super) struct Ledger {
 }
 
 /// `KEY.path` holds a path, and has the time of the file that was there. `KEY.saved` is that file.
-/// `KEY.made` says that a compiler has written the path since.
+/// `KEY.made` says that a compiler has written the path since, and `KEY.make` that make ran it.
+/// `KEY.expected` says that make has seen the file in a finished build.
 struct Entry(PathBuf);
 
 impl Entry {
     fn part(&self, name: &str) -> PathBuf {
         self.0.with_extension(name)
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.part(name).exists()
+    }
+
+    /// Under `.SECONDARY`, make redoes an old object but not a missing one, and the link then fails.
+    fn must_exist(&self, path: &Path) -> bool {
+        self.has("make") && kind_of(path).is_some()
     }
 }
 
@@ -93,7 +103,11 @@ impl Ledger {
             return Ok(());
         }
         self.claim(path, true)?;
-        files::write(&self.entry(path).part("made"), b"")?;
+        let entry = self.entry(path);
+        files::write(&entry.part("made"), b"")?;
+        if std::env::var_os("MAKELEVEL").is_some() {
+            files::write(&entry.part("make"), b"")?;
+        }
         if is_also_input { Ok(()) } else { files::remove(path) }
     }
 
@@ -109,14 +123,17 @@ impl Ledger {
     /// Makes the next build redo all its files, or all but LTO's bitcode.
     pub(super) fn invalidate(&self, keep_bitcode: bool) -> Result<(), Error> {
         for (entry, path) in self.entries() {
-            let is_made = entry.part("made").exists();
+            let is_made = entry.has("made");
             if keep_bitcode && is_made && files::starts_with(&path, b"BC\xc0\xde") {
                 continue;
             }
-            // A linked file may belong to a step that runs only once, so it has to stay.
-            if is_made && kind_of(&path) == Some(Kind::Object) {
+            if entry.must_exist(&path) {
+                files::write(&entry.part("expected"), b"")?;
+                backdate(&path);
+            } else if is_made && kind_of(&path) == Some(Kind::Object) {
                 files::remove(&path)?;
             } else {
+                // A linked file may belong to a step that runs only once, so it has to stay.
                 backdate(&path);
             }
         }
@@ -162,7 +179,11 @@ fn settle(entry: &Entry, path: &Path, ending: Ending) -> Result<(), Error> {
         set_modified(path, if path.ancestors().any(has_new_log) { long_ago() } else { time });
     } else if ending != Ending::KeepBuild {
         let is_disposable = ending == Ending::Failed || kind_of(path) == Some(Kind::Object);
-        if is_disposable && entry.part("made").exists() {
+        if ending == Ending::Failed && entry.has("expected") && !path.exists() {
+            // Its compiler was cut short. An empty, old file makes make start it again.
+            let _ = File::create_new(path);
+            backdate(path);
+        } else if is_disposable && entry.has("made") && !entry.must_exist(path) {
             files::remove(path)?;
         } else {
             backdate(path);

@@ -123,3 +123,19 @@ fn assembly_may_name_a_static_function() {
     tree.optimize(&format!("{OPTIMIZE} '{compile} && make LDFLAGS=assembly.o'"));
     assert_eq!(tree.run("./app.optimized"), OUTPUT);
 }
+
+#[test]
+fn secondary_objects_behind_a_stamp_file_are_redone() {
+    let tree = Tree::of("make");
+    let makefile = ".SECONDARY:\nCFLAGS = -O2\nOBJECTS = main.o left.o right.o alias.o\n\
+        app: stamp\n\t$(CC) -o app $(OBJECTS)\nstamp: $(OBJECTS)\n\ttouch stamp\n";
+    std::fs::write(tree.root.join("Makefile"), makefile).unwrap();
+    tree.optimize(&format!("{OPTIMIZE} make"));
+    assert_eq!(tree.run("make -s && ./app"), OUTPUT);
+    assert!(!tree.has_map("app"));
+
+    // The second build loses an object, as it does when a compiler is interrupted.
+    tree.run("rm *.o app stamp");
+    tree.refuse(&format!("{OPTIMIZE} 'if test -e stamp; then rm left.o; false; else make; fi'"));
+    assert_eq!(tree.run("make -s && ./app"), OUTPUT);
+}
