@@ -1,0 +1,107 @@
+//! Finds methods that are compiled, thrown away and compiled again.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::event::as_ms;
+use crate::summary::reason_group;
+use crate::{Event, Log, Tier};
+
+/// A method that one process optimized three times, or twice with two deopts or more.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct DeoptLoop {
+    /// Its full name.
+    pub method: String,
+    /// Its optimizing compilations, in the processes where it looped.
+    pub compilations: u64,
+    /// What they took.
+    #[serde(rename = "ms", serialize_with = "as_ms")]
+    pub time: Duration,
+    /// Its failed checks and invalidations. A VM logs them only when asked to.
+    pub deopts: u64,
+    /// Those, by reason.
+    pub reasons: BTreeMap<String, u64>,
+}
+
+/// A process. Without ids, as on a console, each start of the JIT begins a new one.
+type Run = (Option<u32>, usize);
+
+pub(crate) fn find(log: &Log) -> Vec<DeoptLoop> {
+    let mut starts = 0;
+    let mut histories = BTreeMap::<(Run, &str), DeoptLoop>::new();
+    let mut by_short_name = HashMap::<(Run, &str), Vec<&str>>::new();
+    for entry in &log.entries {
+        let run = (entry.pid, if entry.pid.is_none() { starts } else { 0 });
+        let (function, location, reason) = match &entry.event {
+            Event::Enabled { .. } => {
+                starts += 1;
+                continue;
+            }
+            Event::Compiled { tier, method, time, .. } if *tier != Tier::Baseline => {
+                let history = histories.entry((run, method)).or_default();
+                history.compilations += 1;
+                history.time = history.time.saturating_add(*time);
+                if history.compilations == 1 {
+                    by_short_name.entry((run, short_name(method))).or_default().push(method);
+                }
+                continue;
+            }
+            Event::Deopt { function: Some(function), location, reason, .. } => {
+                (function, location.as_deref(), reason.as_str())
+            }
+            Event::Invalidated { function, reason } => {
+                (function, None, reason.as_deref().unwrap_or("Unknown"))
+            }
+            _ => continue,
+        };
+        let method = if histories.contains_key(&(run, function)) {
+            Some(function.as_str())
+        } else {
+            let candidates = by_short_name.get(&(run, short_name(function)));
+            candidates.and_then(|candidates| choose(candidates, location))
+        };
+        if let Some(history) = method.and_then(|method| histories.get_mut(&(run, method))) {
+            history.deopts += 1;
+            *history.reasons.entry(reason_group(reason).into()).or_default() += 1;
+        }
+    }
+
+    let mut loops = BTreeMap::<&str, DeoptLoop>::new();
+    for ((_, method), history) in histories {
+        if history.compilations >= 3 || history.compilations == 2 && history.deopts >= 2 {
+            let total = loops.entry(method).or_default();
+            total.method = method.into();
+            total.compilations += history.compilations;
+            total.time = total.time.saturating_add(history.time);
+            total.deopts += history.deopts;
+            for (reason, count) in history.reasons {
+                *total.reasons.entry(reason).or_default() += count;
+            }
+        }
+    }
+    let mut loops: Vec<_> = loops.into_values().collect();
+    loops.sort_by_key(|found| Reverse((found.compilations, found.deopts)));
+    loops
+}
+
+/// The name as a stack shows it: `total` for `app.abc:pages/Cart.#~@0>#total^1`.
+fn short_name(method: &str) -> &str {
+    let name = method.rsplit(['#', '.']).next().unwrap_or(method);
+    let name = name.split('^').next().unwrap_or(name);
+    if name.is_empty() { "anonymous" } else { name }
+}
+
+/// A stack has only short names, so namesakes are told apart by their source file, or not at all.
+fn choose<'a>(candidates: &[&'a str], location: Option<&str>) -> Option<&'a str> {
+    if let [only] = candidates {
+        return Some(only);
+    }
+    let file = location?.rsplit(['/', '\\']).next()?.split(['.', ':']).next()?;
+    let in_file = |method: &&&str| method.split(['/', ':', '.', '&']).any(|part| part == file);
+    let mut matches = candidates.iter().filter(in_file);
+    matches.next().filter(|_| matches.next().is_none()).copied()
+}
