@@ -1,0 +1,41 @@
+//! The in-process half of profile-guided optimization, for any virtual machine.
+//!
+//! - [`saver`] counts branches, throws and receivers, and keeps them in a static `.ap` file.
+//! - [`manager`] collects the type feedback of hot functions, and keeps it in a dynamic `.ap` file.
+//! - [`jit`] reports what a JIT compiler does, as log lines, system events and OpenMetrics.
+//!
+//! Each is an ordinary value, and works without the others.
+//!
+//! ```
+//! use updraft_runtime::saver::{Options, Saver, Sites};
+//!
+//! # let folder = updraft_testkit::scratch();
+//! # let path = folder.path().join("profile.ap");
+//! let saver = Saver::new(Options::new(&path))?;
+//! let file = saver.track_file("app.abc");
+//! let method = saver.add_method(file, 700, 600, Sites { branches: &[8], ..Sites::default() });
+//!
+//! let branch = method.branch(8).expect("declared above");
+//! (0..10).for_each(|round| branch.record(round < 9));
+//! saver.finish()?;
+//!
+//! let saved = updraft_runtime::static_ap::Profile::from_bytes(&std::fs::read(&path)?)?;
+//! assert_eq!(saved.files[&0].methods[&700].branches[0].taken, 9);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod clock;
+mod error;
+pub mod jit;
+pub mod manager;
+pub mod saver;
+mod signal;
+mod store;
+mod sync;
+mod sys;
+
+pub use clock::Clock;
+pub use error::Error;
+pub use signal::DEFAULT_SIGNAL;
+pub use store::{SaveObserver, Saved};
+pub use updraft_ark::{Text, dynamic_ap, static_ap};

@@ -1,0 +1,119 @@
+//! The files of dynamic profiles: their names, and merging into them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use updraft_ark::dynamic_ap::{Conflict, Profile};
+use updraft_io::{FileError, printable, read_file};
+
+use super::{Options, OtherBuild};
+use crate::store::{Limits, LockedFile, MAX_READ};
+use crate::{Error, Saved};
+
+pub(super) fn is_file_name(output: &Path) -> bool {
+    output.extension().is_some_and(|extension| extension == "ap")
+}
+
+pub(super) fn check_module_name(module: &str) -> Result<(), Error> {
+    if module.contains(['/', '\0']) {
+        let module = printable(module);
+        return Err(Error::Invalid(format!(
+            "the module name \"{module}\" cannot be part of a file name"
+        )));
+    }
+    Ok(())
+}
+
+/// Adds `live` to what the file holds, or if not `merging` puts it in its place.
+pub(super) fn save(
+    path: &Path,
+    live: Profile,
+    merging: bool,
+    options: &Options,
+) -> Result<Saved, Error> {
+    let file = LockedFile::acquire(path)?;
+    let bytes = if merging { file.load()? } else { None };
+    let old = match bytes.map(|bytes| Profile::from_bytes(&bytes)) {
+        None => Ok(None),
+        Some(Err(damage)) => Err(damage.to_string()),
+        Some(Ok(old)) => match mismatch(&live, &old, options) {
+            Some(reason) if options.other_build == OtherBuild::Refuse => {
+                return Err(Error::refused(path, format!("{reason}. Move the file away")));
+            }
+            Some(reason) => Err(reason),
+            None => Ok(Some(old)),
+        },
+    };
+    let discarded = old.as_ref().err().cloned();
+    let profile = match old {
+        Ok(Some(mut old)) => {
+            old.drop_cold(options.hotness_threshold);
+            old.merge(live).map_err(|error| Error::refused(path, error))?;
+            old
+        }
+        _ => live,
+    };
+    Ok(Saved { discarded, ..write(&file, profile, options)? })
+}
+
+fn write(file: &LockedFile, mut profile: Profile, options: &Options) -> Result<Saved, Error> {
+    profile.drop_cold(options.hotness_threshold);
+    let bytes = profile.to_bytes().map_err(|error| Error::refused(file.path(), error))?;
+    let Options { max_file_size, min_free_space, .. } = *options;
+    file.replace(&bytes, Limits { max_file_size, min_free_space })
+}
+
+/// Why `other` does not belong with `profile`.
+pub(super) fn mismatch(profile: &Profile, other: &Profile, options: &Options) -> Option<String> {
+    if let Err(error) = profile.common_format(other) {
+        return Some(error.to_string());
+    }
+    // Two runs of one build can use different modules, so that alone drops nothing.
+    let conflict = profile.conflict_with(other).filter(|found| *found != Conflict::NoCommonRecord);
+    let conflict = conflict.filter(|_| options.other_build != OtherBuild::Merge)?;
+    Some(format!("it is of another build: {conflict}"))
+}
+
+/// Profiles, merged for a compiler.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// `None` if no input was usable.
+    pub profile: Option<Profile>,
+    /// The inputs that were left out, and why.
+    pub skipped: Vec<(PathBuf, String)>,
+}
+
+/// `running` has the abc files that the inputs must agree with.
+pub(super) fn load(inputs: &[impl AsRef<Path>], running: &Profile, options: &Options) -> Loaded {
+    let mut total = Profile::new(options.format);
+    let mut skipped = Vec::new();
+    for path in inputs.iter().map(AsRef::as_ref) {
+        let mut add = || {
+            let bytes = read_file(path, MAX_READ).map_err(|error| error.to_string())?;
+            let mut input = Profile::from_bytes(&bytes).map_err(|error| error.to_string())?;
+            match [running, &total].iter().find_map(|ours| mismatch(ours, &input, options)) {
+                Some(reason) => Err(reason),
+                None => {
+                    input.drop_cold(options.hotness_threshold);
+                    total.merge(input).map_err(|error| error.to_string())
+                }
+            }
+        };
+        skipped.extend(add().err().map(|reason| (path.to_owned(), reason)));
+    }
+    Loaded { profile: (skipped.len() < inputs.len()).then_some(total), skipped }
+}
+
+/// Moves what `recent` holds into `merged`, and says whether `merged` exists afterwards.
+pub(super) fn fold(recent: &Path, merged: &Path, options: &Options) -> Result<bool, Error> {
+    let source = LockedFile::acquire(recent)?;
+    if let Some(bytes) = source.load()? {
+        // A damaged file has nothing to give, and the next save would replace it.
+        if let Ok(profile) = Profile::from_bytes(&bytes) {
+            save(merged, profile, true, options)?;
+        }
+        fs::remove_file(recent).map_err(|cause| FileError::new("remove", recent, cause))?;
+    }
+    Ok(merged.exists())
+}

@@ -1,0 +1,366 @@
+//! The type feedback of hot functions, saved as ArkCompiler's dynamic runtime saves it.
+//!
+//! ```
+//! use updraft_runtime::manager::{Dump, Function, Manager, Module, Options};
+//!
+//! # let folder = updraft_testkit::scratch();
+//! # let folder = folder.path();
+//! let manager = Manager::new(Options::new(folder))?;
+//! let module = Module { abc: manager.add_abc("app.abc", 0x504f_fab4)?, id: 1, name: "Cart".into() };
+//! let profiler = manager.profiler(move |function: u64, _: &Dump| {
+//!     let mut function = Function::new(module.clone(), function as u32, "total");
+//!     function.branch(12, 990, 10);
+//!     Some(function)
+//! });
+//!
+//! profiler.mark_hot(1346);
+//! drop(profiler);
+//! manager.finish()?;
+//! assert!(folder.join("modules.ap").exists());
+//! # Ok::<(), updraft_runtime::Error>(())
+//! ```
+
+mod files;
+mod function;
+mod live;
+mod profiler;
+mod scheduler;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+pub use files::Loaded;
+pub use function::{Dump, Function, Module, Vm};
+pub use profiler::{Collection, Profiler};
+use updraft_ark::Text;
+use updraft_ark::dynamic_ap::{Dialect, Format, Profile, Width};
+
+use self::live::Live;
+use self::scheduler::{Period, Scheduler};
+use crate::signal::SignalWatch;
+use crate::sync::lock;
+use crate::{Clock, Error, SaveObserver, Saved, store};
+
+/// What a save does with the file that is there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Puts all that this process has recorded in its place.
+    Overwrite,
+    /// Adds what this process has recorded since its last save.
+    Merge,
+}
+
+/// What a merging save does with a file of another build or release.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OtherBuild {
+    /// Drops its content, as suits an application that was updated.
+    Replace,
+    /// Fails, and leaves it alone.
+    Refuse,
+    /// Merges by offset regardless, as ArkCompiler does. A file of another release is replaced.
+    Merge,
+}
+
+/// The settings of a [`Manager`].
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// A file that ends in `.ap`, or else a folder, which is created.
+    pub output: PathBuf,
+    /// The layout to write, from dialect 12. The newest, at this machine's pointer width, at first.
+    pub format: Format,
+    /// Methods that were only called, and less often than this, are dropped. 1 at first.
+    pub hotness_threshold: u32,
+    /// A periodic save needs more than this since the profiler's last one. 30 s at first.
+    pub save_interval: Duration,
+    /// It also needs this many new methods from the profiler. 50 at first.
+    pub save_after_methods: u32,
+    /// [`OtherBuild::Replace`] at first.
+    pub other_build: OtherBuild,
+    /// A larger profile is not written. 100 MiB at first.
+    pub max_file_size: u64,
+    /// Nothing is written to a disk with less free space. 300 MiB at first.
+    pub min_free_space: u64,
+    /// Times the interval.
+    pub clock: Clock,
+    /// Hears of every save, and of a function that is left out because the format cannot hold it.
+    pub on_save: Option<SaveObserver>,
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new(output: impl Into<PathBuf>) -> Self {
+        let width = if usize::BITS == 32 { Width::Bits32 } else { Width::Bits64 };
+        Self {
+            output: output.into(),
+            format: Format::new(Dialect::V16, width),
+            hotness_threshold: 1,
+            save_interval: Duration::from_secs(30),
+            save_after_methods: 50,
+            other_build: OtherBuild::Replace,
+            max_file_size: 100 << 20,
+            min_free_space: 300 << 20,
+            clock: Clock::default(),
+            on_save: None,
+        }
+    }
+}
+
+/// Owns one live profile, and the thread that dumps into it. Any thread may call it.
+///
+/// Dropping it saves, if a profiler was ever enabled. In a forked child it does nothing, so make
+/// a new one there.
+pub struct Manager {
+    shared: Arc<Shared>,
+    task: Option<JoinHandle<()>>,
+    watch: Mutex<Option<SignalWatch>>,
+}
+
+struct Shared {
+    scheduler: Scheduler<Live>,
+    owner: u32,
+}
+
+impl Shared {
+    fn is_inherited(&self) -> bool {
+        self.owner != std::process::id()
+    }
+}
+
+impl Manager {
+    /// Makes an empty live profile and starts the background task. It handles no signal.
+    pub fn new(mut options: Options) -> Result<Self, Error> {
+        if options.format.dialect < Dialect::V12 {
+            return Err(Error::Invalid(
+                "the manager records dialect 12 or later. Choose one".into(),
+            ));
+        }
+        if files::is_file_name(&options.output) {
+            options.output = store::prepare(&options.output)?;
+        } else {
+            options.output = store::prepare(&options.output.join("modules.ap"))?;
+            options.output.pop();
+        }
+        let period =
+            Period { methods: options.save_after_methods, interval: options.save_interval };
+        let scheduler = Scheduler::new(Live::new(options), period);
+        let shared = Arc::new(Shared { scheduler, owner: std::process::id() });
+        let for_task = shared.clone();
+        let task = thread::Builder::new()
+            .name("updraft-dump".into())
+            .spawn(move || for_task.scheduler.run_task())
+            .map_err(Error::no_thread)?;
+        Ok(Self { shared, task: Some(task), watch: Mutex::default() })
+    }
+
+    fn live(&self) -> &Live {
+        &self.shared.scheduler.work
+    }
+
+    /// An enabled profiler for one VM or thread.
+    pub fn profiler(&self, vm: impl Vm) -> Profiler {
+        Profiler::new(self.shared.clone(), Arc::new(vm), true)
+    }
+
+    /// A profiler that records nothing until [`Profiler::reset`] enables it.
+    pub fn disabled_profiler(&self, vm: impl Vm) -> Profiler {
+        Profiler::new(self.shared.clone(), Arc::new(vm), false)
+    }
+
+    /// Whether a profiler was ever enabled, and the disable flag is off.
+    pub fn is_enabled(&self) -> bool {
+        self.live().is_initialized.load(Relaxed) && !self.live().is_disabled.load(Relaxed)
+    }
+
+    /// While this flag is set, every profiler ignores marks. What was recorded is still saved.
+    pub fn set_disabled(&self, disabled: bool) {
+        self.live().is_disabled.store(disabled, Relaxed);
+    }
+
+    /// Stores a flag for the VM's loader of compiled code.
+    pub fn set_aot_disabled(&self, disabled: bool) {
+        self.live().is_aot_disabled.store(disabled, Relaxed);
+    }
+
+    /// That flag, false at first.
+    pub fn is_aot_disabled(&self) -> bool {
+        self.live().is_aot_disabled.load(Relaxed)
+    }
+
+    /// Whether the last [`load`](Self::load) had a usable input. True at first.
+    pub fn is_profile_compatible(&self) -> bool {
+        self.live().is_compatible.load(Relaxed)
+    }
+
+    /// [`Mode::Merge`] at first.
+    pub fn set_mode(&self, mode: Mode) {
+        *lock(&self.live().mode) = mode;
+    }
+
+    /// Functions with more bytecode than this are not profiled. 0, as at first, means no limit.
+    pub fn set_big_method_limit(&self, bytes: u32) {
+        self.live().big_method_limit.store(bytes, Relaxed);
+    }
+
+    /// Whether a function of this size is over the limit.
+    pub fn is_big_method(&self, bytecode_size: u32) -> bool {
+        self.live().is_big_method(bytecode_size)
+    }
+
+    /// Notes that a bytecode file runs, and returns its id. A path's first checksum stays.
+    pub fn add_abc(&self, path: impl Into<Text>, checksum: u32) -> Result<u32, Error> {
+        let added = lock(&self.live().profile).add_abc(path, checksum);
+        added.map_err(|error| Error::Invalid(error.to_string()))
+    }
+
+    /// The id of a bytecode file.
+    pub fn abc_id(&self, path: impl Into<Text>) -> Option<u32> {
+        let path = path.into();
+        let profile = lock(&self.live().profile);
+        profile.abc_paths().find_map(|(id, known)| (*known == path).then_some(id))
+    }
+
+    /// The path of a bytecode file.
+    pub fn abc_path(&self, id: u32) -> Option<Text> {
+        lock(&self.live().profile).abc_path(id).cloned()
+    }
+
+    /// Names the application for the request-AOT callback.
+    pub fn set_bundle_name(&self, bundle: impl Into<String>) {
+        *lock(&self.live().bundle) = bundle.into();
+    }
+
+    /// Makes later saves to a folder write `rt_MODULE.ap`. Only the first name that is not empty counts.
+    pub fn set_module_name(&self, module: &str) -> Result<(), Error> {
+        files::check_module_name(module)?;
+        if !module.is_empty() {
+            self.live().module.get_or_init(|| module.into());
+        }
+        Ok(())
+    }
+
+    /// The file that the next save writes.
+    pub fn path(&self) -> PathBuf {
+        self.live().path()
+    }
+
+    /// Has `request(bundle, module)` called after each successful save, once both names are set.
+    /// It asks for a recompilation when idle, and says whether that worked. Only the first counts.
+    pub fn set_request_aot(&self, request: impl Fn(&str, &str) -> bool + Send + Sync + 'static) {
+        self.live().aot_callback.get_or_init(|| Box::new(request));
+    }
+
+    /// Calls that callback now. Without it or without both names, the request fails.
+    pub fn request_aot(&self) -> bool {
+        self.live().request_aot()
+    }
+
+    /// Adds a profile from elsewhere to the live one.
+    pub fn import(&self, profile: Profile) -> Result<(), Error> {
+        let invalid = |reason| Error::Invalid(format!("cannot import the profile: {reason}"));
+        let mut live = lock(&self.live().profile);
+        if let Some(reason) = files::mismatch(&live, &profile, &self.live().options) {
+            return Err(invalid(reason));
+        }
+        live.merge(profile).map_err(|error| invalid(error.to_string()))?;
+        self.live().is_initialized.store(true, Relaxed);
+        Ok(())
+    }
+
+    /// Merges profile files for a compiler. It skips those that are damaged, of another release, or
+    /// of another build than the bytecode files that were added.
+    pub fn load(&self, inputs: &[impl AsRef<Path>]) -> Loaded {
+        let running = lock(&self.live().profile).clone();
+        let loaded = files::load(inputs, &running, &self.live().options);
+        self.live().is_compatible.store(loaded.profile.is_some(), Relaxed);
+        loaded
+    }
+
+    /// The profile to compile `module` from. It moves `rt_MODULE.ap` into `merged_MODULE.ap` and
+    /// returns that. With neither, it returns the shipped `MODULE.ap`, if `use_baseline`.
+    pub fn collect_module(
+        &self,
+        module: &str,
+        use_baseline: bool,
+    ) -> Result<Option<PathBuf>, Error> {
+        files::check_module_name(module)?;
+        let path = self.path();
+        let [recent, merged, baseline] =
+            ["rt_", "merged_", ""].map(|kind| path.with_file_name(format!("{kind}{module}.ap")));
+        if files::fold(&recent, &merged, &self.live().options)? {
+            return Ok(Some(merged));
+        }
+        Ok((use_baseline && baseline.exists()).then_some(baseline))
+    }
+
+    /// Waits for the dumps that were asked for, except those that a collection holds up, and saves.
+    pub fn save(&self) -> Result<Saved, Error> {
+        self.require_own_process()?;
+        if live::is_in_callback() {
+            return Err(Error::Invalid(
+                "a callback cannot wait for a save. Request one instead".into(),
+            ));
+        }
+        self.shared.scheduler.catch_up();
+        self.live().save_now()
+    }
+
+    /// Has the background task do the same, and returns at once.
+    pub fn request_save(&self) {
+        if !self.shared.is_inherited() {
+            self.shared.scheduler.force_save();
+        }
+    }
+
+    /// Requests a save whenever `signal` arrives, usually [`DEFAULT_SIGNAL`](crate::DEFAULT_SIGNAL).
+    pub fn save_on_signal(&self, signal: i32) -> Result<(), Error> {
+        self.require_own_process()?;
+        let shared = self.shared.clone();
+        let watch = SignalWatch::start(signal, move || shared.scheduler.force_save())?;
+        lock(&self.watch).replace(watch);
+        Ok(())
+    }
+
+    /// The final save, if a profiler was ever enabled. Unlike a drop, it returns the outcome.
+    ///
+    /// Drop the profilers first, or their warm functions are left out.
+    pub fn finish(mut self) -> Result<Option<Saved>, Error> {
+        self.shut_down()
+    }
+
+    fn require_own_process(&self) -> Result<(), Error> {
+        if self.shared.is_inherited() {
+            return Err(Error::Invalid(
+                "this manager is the parent process's. Make a new one".into(),
+            ));
+        }
+        Ok(())
+    }
+
+    fn shut_down(&mut self) -> Result<Option<Saved>, Error> {
+        let Some(task) = self.task.take() else { return Ok(None) };
+        let watch = self.watch.get_mut().ok().and_then(Option::take);
+        if self.shared.is_inherited() {
+            // These threads are the parent's, and closing the watch would reach through to them.
+            std::mem::forget((task, watch));
+            return Ok(None);
+        }
+        drop(watch);
+        self.shared.scheduler.close();
+        if task.thread().id() != thread::current().id() {
+            let _ = task.join();
+        }
+        self.live().is_initialized.load(Relaxed).then(|| self.live().save_now()).transpose()
+    }
+}
+
+impl Drop for Manager {
+    fn drop(&mut self) {
+        let _ = self.shut_down();
+    }
+}

@@ -1,0 +1,68 @@
+//! The runtime as a VM uses it. `tests/model` checks the manager's states.
+
+mod corpus;
+mod diagnostics;
+mod manager;
+mod processes;
+mod saver;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use updraft_runtime::manager::{Dump, Function, Manager, Module, Options, Profiler};
+use updraft_runtime::{Clock, dynamic_ap, static_ap};
+
+/// Longer than anything takes on a loaded machine. Only a failing test waits for it.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Default)]
+struct ManualClock(Arc<AtomicU64>);
+
+impl ManualClock {
+    fn set(&self, micros: u64) {
+        self.0.store(micros, Relaxed);
+    }
+
+    fn clock(&self) -> Clock {
+        let micros = self.0.clone();
+        Clock::new(move || Duration::from_micros(micros.load(Relaxed)))
+    }
+}
+
+fn static_profile(path: &Path) -> static_ap::Profile {
+    static_ap::Profile::from_bytes(&std::fs::read(path).unwrap()).unwrap()
+}
+
+fn dynamic_profile(path: &Path) -> dynamic_ap::Profile {
+    dynamic_ap::Profile::from_bytes(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// Each method's id and count.
+fn visits(path: &Path) -> Vec<(u32, u32)> {
+    dynamic_profile(path).methods().map(|(_, id, method)| (id, method.count)).collect()
+}
+
+/// Each method's count at its first branch.
+fn taken(path: &Path) -> Vec<u64> {
+    static_profile(path).methods().map(|(_, _, method)| method.branches[0].taken).collect()
+}
+
+fn manager_options(output: &Path) -> Options {
+    let mut options = Options::new(output);
+    options.min_free_space = 0;
+    options
+}
+
+/// A function of the first abc file, whose size is its id.
+fn function(id: u64) -> Function {
+    let mut function = Function::new(Module { abc: 64, id: 1, name: "m".into() }, id as u32, "f");
+    function.bytecode_size = id as u32;
+    function
+}
+
+fn plain_profiler(manager: &Manager) -> Profiler {
+    manager.add_abc("a.abc", 1).unwrap();
+    manager.profiler(|id: u64, _: &Dump| Some(function(id)))
+}
