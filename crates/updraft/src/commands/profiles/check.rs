@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::family::detect;
+use super::family::detect_or_log;
 use super::flags::{Build, Flags, Heat};
 use super::input::{BadContent, Input, shown};
 use super::table::{self, Top};
@@ -109,7 +109,7 @@ impl Findings {
 
 fn examine(path: &Path, flags: &Flags) -> Result<Findings> {
     let input = Input::open(path)?;
-    let family = detect(&input)?;
+    let family = detect_or_log(&input)?;
     flags.ensure_apply(family, &input)?;
     family.check(input, flags)
 }

@@ -11,6 +11,7 @@ use super::check::Findings;
 use super::diff::Changes;
 use super::flags::{Flag, Flags};
 use super::input::{BadContent, Input, shown};
+use super::jit_log::JitLog;
 use super::maple::Maple;
 use super::merge::{MergePolicy, Merger};
 use super::show::View;
@@ -55,4 +56,12 @@ pub(super) fn detect(input: &Input) -> Result<&'static dyn Family, BadContent> {
         };
         BadContent { path: input.path().to_owned(), problem, advice }
     })
+}
+
+/// Like [`detect`], for the verbs that also read logs, which have no magic number.
+pub(super) fn detect_or_log(input: &Input) -> Result<&'static dyn Family, BadContent> {
+    match detect(input) {
+        Err(_) if JitLog.recognizes(input.head()) => Ok(&JitLog),
+        found => found,
+    }
 }

@@ -12,6 +12,7 @@ mod family;
 mod flags;
 mod input;
 mod input_list;
+mod jit_log;
 mod maple;
 mod merge;
 mod show;

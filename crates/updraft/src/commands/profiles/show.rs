@@ -6,18 +6,19 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 use updraft_io::{FileError, StagedFile, printable};
 
-use super::family::detect;
+use super::family::detect_or_log;
 use super::flags::{Build, Flags, Heat};
 use super::input::{Input, is_same_file, shown};
 use super::table::Top;
 
 /// Summarize a profile, hottest first
 ///
-/// Reads ArkCompiler profiles of the dynamic and the static runtime (.ap), Maple profiles and Ark
-/// bytecode (.abc). The kind comes from the content, never the name.
+/// Reads ArkCompiler profiles of the dynamic and the static runtime (.ap), Maple profiles, Ark
+/// bytecode (.abc) and JIT logs (hilog, console, hisysevent JSON and dump files).
+/// The kind comes from the content, never the name.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  updraft show modules.ap --abc entry.hap\n  updraft show maple.prof --dex core-all.dex --hot-count 1000"
+    after_help = "Examples:\n  updraft show modules.ap --abc entry.hap\n  updraft show maple.prof --dex core-all.dex --hot-count 1000\n  updraft show - < jit.log"
 )]
 pub(crate) struct Args {
     /// The file, or - for standard input
@@ -51,7 +52,7 @@ pub(crate) struct View {
 
 pub(super) fn run(args: &Args) -> Result<ExitCode> {
     let input = Input::open(&args.file)?;
-    let (family, flags) = (detect(&input)?, Flags::new(&args.build, args.heat));
+    let (family, flags) = (detect_or_log(&input)?, Flags::new(&args.build, args.heat));
     flags.ensure_apply(family, &input)?;
     let view = View { format: args.format, top: args.top };
     let mut out = BufWriter::new(io::stdout().lock());
