@@ -17,7 +17,7 @@ from itertools import pairwise
 from pathlib import Path
 from types import CodeType
 
-if sys.version_info >= (3, 12):  # noqa: UP036
+if sys.version_info >= (3, 12):
     from sys import monitoring
 else:
     sys.exit(
