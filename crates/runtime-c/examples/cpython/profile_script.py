@@ -16,10 +16,10 @@ from ctypes import byref, c_bool, c_char_p, c_size_t, c_uint32, c_uint64, c_void
 from itertools import pairwise
 from pathlib import Path
 from types import CodeType
+from typing import Any
 
-if sys.version_info >= (3, 12):
-    from sys import monitoring
-else:
+monitoring: Any = getattr(sys, "monitoring", None)
+if monitoring is None:
     sys.exit(
         "this example needs Python 3.12 or later. scripts/install-python finds or installs one"
     )
