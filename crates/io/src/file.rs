@@ -158,7 +158,7 @@ fn folder_of(path: &Path) -> &Path {
 /// An exclusive lock for a read-modify-replace cycle, held until dropped.
 #[derive(Debug)]
 pub struct FileLock {
-    _side_file: File,
+    side_file: File,
 }
 
 impl FileLock {
@@ -171,11 +171,18 @@ impl FileLock {
             loop {
                 match file.lock() {
                     Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                    result => return result.map(|()| Self { _side_file: file }),
+                    result => return result.map(|()| Self { side_file: file }),
                 }
             }
         };
         lock().map_err(|cause| FileError::new("lock", path, cause))
+    }
+}
+
+impl Drop for FileLock {
+    /// Closing is not enough, as a child that was forked meanwhile shares the open file.
+    fn drop(&mut self) {
+        let _ = self.side_file.unlock();
     }
 }
 
@@ -212,6 +219,15 @@ mod tests {
             read_file(Path::new("/dev/zero"), 100).unwrap_err().kind(),
             ErrorKind::FileTooLarge
         );
+    }
+
+    #[test]
+    fn a_copy_of_the_descriptor_does_not_keep_the_lock() {
+        let folder = tempfile::tempdir().unwrap();
+        let lock = FileLock::acquire(&folder.path().join("out")).unwrap();
+        let _inherited = lock.side_file.try_clone().unwrap();
+        drop(lock);
+        File::open(folder.path().join("out.lock")).unwrap().try_lock().unwrap();
     }
 
     #[test]
