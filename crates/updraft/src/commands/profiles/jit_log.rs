@@ -52,7 +52,9 @@ impl Family for JitLog {
     fn recognizes(&self, head: &[u8]) -> bool {
         let text = decode_text(head);
         let is_odd = |it: &char| it.is_control() && !it.is_whitespace() && *it != '\x1b';
-        !head.is_empty() && text.chars().filter(is_odd).count() * 20 <= text.len()
+        // A short log can have a few in its names, but only a binary file has NUL.
+        let allowed = (text.len() / 20).max(if text.contains('\0') { 0 } else { 4 });
+        !head.is_empty() && text.chars().filter(is_odd).count() <= allowed
     }
 
     fn flags(&self) -> &'static [Flag] {
