@@ -66,7 +66,8 @@ impl fmt::Display for Forecast {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let percent = |ratio: f64| (100.0 * (ratio - 1.0)).round() as i64;
         if self.is_fetch_bound() {
-            write!(out, "{:+}% i-cache misses, ", percent(self.cache_misses))?;
+            let (change, rate) = (percent(self.cache_misses), self.miss_rate);
+            write!(out, "{change:+}% i-cache misses (now {rate:.0} per 1,000 instructions), ")?;
         }
         write!(out, "{:+}% taken branches", percent(self.taken_branches))?;
         out.write_str(if self.is_from_paths { "" } else { " (rough, without long paths)" })

@@ -74,7 +74,7 @@ impl Bench<'_> {
         let Ratio { estimate, low, high } = ratio;
         Ok(format!(
             "Output     {output}\n\
-             Time       {before:.3} s before, {after:.3} s after, ratio {estimate:.3} (95% interval {low:.3} to {high:.3})\n\
+             Time       {before:.3} s before, {after:.3} s after, paired ratio {estimate:.3} (95% interval {low:.3} to {high:.3})\n\
              Verdict    {}",
             ratio.verdict()
         ))

@@ -94,8 +94,9 @@ impl Run<'_> {
                 ordinary: &ordinary,
                 folder: &self.work.fresh("bench")?,
             };
-            let outcome = bench.run(self.phase("Timing both builds", "bench")?)?;
-            self.results.push(outcome);
+            let outcome = bench.run(self.phase("Timing both builds", "bench")?);
+            let kept = || format!("the untimed result is in {}", shown(&result));
+            self.results.push(outcome.with_context(kept)?);
         }
         Ok(result)
     }
