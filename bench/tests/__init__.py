@@ -1,4 +1,4 @@
-"""Run with `python3 -m unittest discover -s bench`."""
+"""Run with `python3 -m unittest discover -s bench/tests -t bench`."""
 
 import atexit
 import os
