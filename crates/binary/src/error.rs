@@ -1,20 +1,11 @@
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use updraft_io::{FileError, ReadError, printable};
+use updraft_io::{InputError, ReadError};
 
 /// Why a binary cannot be used. The message names the file, the cause and the next step.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct Error(Failure);
-
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    File(FileError),
-    #[error("{}: {}", printable(.0.as_os_str().as_bytes()), .1)]
-    Content(PathBuf, Problem),
-}
+pub struct Error(InputError<Problem>);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Problem {
@@ -55,10 +46,10 @@ pub(crate) enum Problem {
 
 impl Error {
     pub(crate) fn new(path: &Path, problem: Problem) -> Self {
-        Self(Failure::Content(path.to_owned(), problem))
+        Self(InputError::Content(path.to_owned(), problem))
     }
 
     pub(crate) fn reading(path: &Path, cause: std::io::Error) -> Self {
-        Self(Failure::File(FileError::new("read", path, cause)))
+        Self(InputError::reading(path, cause))
     }
 }

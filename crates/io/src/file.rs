@@ -1,51 +1,11 @@
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::text::{decode_text, printable};
-
-/// A file could not be read or written. The message names the file, the cause and the next step.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot {action} {}: {cause}{}", printable(path.as_os_str().as_bytes()), advice(cause.kind()))]
-pub struct FileError {
-    action: &'static str,
-    path: PathBuf,
-    cause: io::Error,
-}
-
-impl FileError {
-    /// Describes a failure to `action` (a verb, such as "read") the file at `path`.
-    pub fn new(action: &'static str, path: &Path, cause: io::Error) -> Self {
-        Self { action, path: path.to_owned(), cause }
-    }
-
-    /// What the operating system reported.
-    pub fn kind(&self) -> ErrorKind {
-        self.cause.kind()
-    }
-}
-
-fn advice(kind: ErrorKind) -> &'static str {
-    match kind {
-        ErrorKind::NotFound | ErrorKind::NotADirectory => ". Check the path",
-        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
-            ". Check its permissions, or choose another path"
-        }
-        ErrorKind::IsADirectory => ". Name a file",
-        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
-            ". Free some space, or choose another disk"
-        }
-        ErrorKind::FileTooLarge => ". Check that it is the right file",
-        ErrorKind::UnexpectedEof => {
-            ". It shrank while it was read, so try again once nothing writes to it"
-        }
-        _ => "",
-    }
-}
+use crate::{FileError, decode_text};
 
 /// Reads a whole file or pipe, and refuses one of more than `limit` bytes.
 pub fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {

@@ -8,10 +8,12 @@
 //! # Ok::<(), updraft_io::ReadError>(())
 //! ```
 
+mod error;
 mod file;
 mod reader;
 mod text;
 
-pub use file::{FileError, FileLock, StagedFile, read_file, read_text, replace_file};
+pub use error::{FileError, InputError};
+pub use file::{FileLock, StagedFile, read_file, read_text, replace_file};
 pub use reader::{ReadError, Reader};
-pub use text::{decode_text, printable, shell_word};
+pub use text::{decode_text, printable, printable_path, shell_word};

@@ -1,5 +1,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 /// Decodes UTF-8, or UTF-16 that has a byte-order mark. Malformed bytes become U+FFFD.
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
@@ -28,6 +30,11 @@ pub fn printable(text: &(impl AsRef<[u8]> + ?Sized)) -> impl Display + '_ {
     })
 }
 
+/// Like [`printable`], for a path.
+pub fn printable_path(path: &Path) -> impl Display + '_ {
+    printable(path.as_os_str().as_bytes())
+}
+
 /// Quotes `word` so that a POSIX shell reads it as one word and expands nothing in it.
 pub fn shell_word(word: &[u8]) -> Cow<'_, [u8]> {
     let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"%+,-./:@_".contains(byte);
@@ -41,7 +48,6 @@ pub fn shell_word(word: &[u8]) -> Cow<'_, [u8]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::os::unix::ffi::OsStrExt;
 
     #[test]
     fn byte_order_marks_choose_the_encoding() {

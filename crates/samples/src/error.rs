@@ -1,9 +1,8 @@
 use std::fmt::Write;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use updraft_binary::BuildId;
-use updraft_io::{FileError, ReadError, printable};
+use updraft_io::{InputError, ReadError, printable};
 
 use crate::InputKind;
 use crate::text_proto::TextError;
@@ -11,15 +10,7 @@ use crate::text_proto::TextError;
 /// Why a profile cannot be used. The message names the file, the cause and the next step.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct Error(Box<Failure>);
-
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error(transparent)]
-    File(FileError),
-    #[error("{}: {}", printable(.0.as_os_str().as_bytes()), .1)]
-    Content(PathBuf, Problem),
-}
+pub struct Error(Box<InputError<Problem>>);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Problem {
@@ -71,13 +62,13 @@ pub(crate) fn list(names: &[Box<[u8]>]) -> String {
 impl Error {
     pub(crate) fn new(path: &Path, problem: Problem) -> Self {
         Self(Box::new(match problem {
-            Problem::Io(cause) => Failure::File(FileError::new("read", path, cause)),
-            problem => Failure::Content(path.to_owned(), problem),
+            Problem::Io(cause) => InputError::reading(path, cause),
+            problem => InputError::Content(path.to_owned(), problem),
         }))
     }
 
     /// Whether the file is sound, and only belongs to another program or build.
     pub fn is_unrelated_recording(&self) -> bool {
-        matches!(*self.0, Failure::Content(_, Problem::OtherBuild { .. } | Problem::Absent { .. }))
+        matches!(self.0.problem(), Some(Problem::OtherBuild { .. } | Problem::Absent { .. }))
     }
 }
