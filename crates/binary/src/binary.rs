@@ -4,7 +4,9 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::Problem;
-use crate::{BlockMap, BuildId, CompileUnits, Error, FileOffset, Function, LinkAddress, elf};
+use crate::{
+    BlockMap, BuildId, CompileUnits, Error, FileOffset, Function, LinkAddress, SourceLines, elf,
+};
 
 /// An ELF file's description. Its code stays on disk until it is asked for.
 #[derive(Debug)]
@@ -194,6 +196,14 @@ impl Binary {
         }
         CompileUnits::read(&self.file, &self.path)
             .map_err(|problem| Error::new(&self.path, problem))
+    }
+
+    /// Reads the line tables from DWARF. There are none in a file without it, or one not yet linked.
+    pub fn source_lines(&self) -> Result<SourceLines, Error> {
+        if self.kind() == FileKind::Relocatable {
+            return Ok(SourceLines::default());
+        }
+        SourceLines::read(&self.file).map_err(|problem| Error::new(&self.path, problem))
     }
 
     /// Reads machine code, up to the end of the section where it starts. A file that holds only

@@ -12,8 +12,11 @@ mod address;
 mod binary;
 mod block_map;
 mod build_id;
+mod demangle;
+mod dwarf;
 mod elf;
 mod error;
+mod lines;
 mod map_decoder;
 mod producer;
 mod transfer;
@@ -25,6 +28,8 @@ pub use block_map::{
     Block, BlockFlags, BlockId, BlockMap, BlockProfile, BlockRange, Function, FunctionId, Successor,
 };
 pub use build_id::BuildId;
+pub use demangle::demangle;
 pub use error::Error;
+pub use lines::{SourceLine, SourceLines};
 pub use transfer::{Transfer, TransferKind};
 pub use units::CompileUnits;

@@ -3,17 +3,14 @@
 use std::cell::OnceCell;
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::Read;
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use gimli::{
-    Dwarf, DwarfPackageSections, DwarfSections, EndianSlice, RunTimeEndian, SectionId, Unit,
-};
-use object::{CompressionFormat, Object, ObjectSection, ReadCache};
+use gimli::{Dwarf, DwarfPackageSections, DwarfSections, EndianSlice, RunTimeEndian, Unit};
 
 use crate::LinkAddress;
+use crate::dwarf::{self, section};
 use crate::error::Problem;
 
 type Slice<'a> = EndianSlice<'a, RunTimeEndian>;
@@ -40,11 +37,7 @@ impl CompileUnits {
     }
 
     pub(crate) fn read(file: &File, path: &Path) -> Result<Self, Problem> {
-        let cache = ReadCache::new(file);
-        let is_little = object::File::parse(&cache)?.is_little_endian();
-        let endian = if is_little { RunTimeEndian::Little } else { RunTimeEndian::Big };
-        let sections =
-            DwarfSections::load(|id| section(file, tells_of_units(id).then(|| id.name())))?;
+        let (endian, sections) = (dwarf::endian(file)?, dwarf::code_sections::<Vec<u8>>(file)?);
         let dwarf = sections.borrow(|bytes| Slice::new(bytes, endian));
         let split = SplitUnits { binary: path, endian, package: OnceCell::new() };
         let (mut units, mut headers) = (Self::default(), dwarf.units());
@@ -67,36 +60,6 @@ impl CompileUnits {
 
 fn name_of(unit: &Unit<Slice<'_>>) -> Option<Box<[u8]>> {
     unit.name.map(|name| name.slice().into())
-}
-
-fn tells_of_units(id: SectionId) -> bool {
-    use SectionId::*;
-    !matches!(id, DebugLoc | DebugLocLists | DebugMacinfo | DebugMacro | DebugNames | DebugTypes)
-}
-
-/// A missing section is empty.
-fn section(file: &File, name: Option<&'static str>) -> Result<Vec<u8>, Problem> {
-    let cache = ReadCache::new(file);
-    let elf = object::File::parse(&cache)?;
-    let Some((name, section)) = name.and_then(|it| Some((it, elf.section_by_name(it)?))) else {
-        return Ok(Vec::new());
-    };
-    let stored = section.compressed_data()?;
-    let (data, size) = (stored.data, stored.uncompressed_size);
-    let unpacked = match stored.format {
-        CompressionFormat::None => Some(data.to_vec()),
-        CompressionFormat::Zlib => {
-            miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(data, size as usize).ok()
-        }
-        CompressionFormat::Zstandard => {
-            let mut bytes = Vec::new();
-            let read =
-                zstd::Decoder::new(data).and_then(|it| it.take(size).read_to_end(&mut bytes));
-            read.ok().map(|_| bytes)
-        }
-        _ => None,
-    };
-    unpacked.ok_or(Problem::Compressed(name))
 }
 
 /// With `-gsplit-dwarf` the binary has skeletons, and the names are in other files.

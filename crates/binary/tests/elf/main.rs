@@ -191,6 +191,26 @@ fn decoded_calls_end_where_the_map_says() {
 }
 
 #[test]
+fn source_lines_equal_those_of_llvm() {
+    let folder = scratch();
+    for flags in ["-g", "-gdwarf-4 -gz", "-g -gsplit-dwarf", ""] {
+        let path = build(folder.path(), 22, "x86_64", &format!("{MAP} {flags}"));
+        let binary = Binary::open(&path).unwrap();
+        let (lines, blocks) = (binary.source_lines().unwrap(), binary.block_map().blocks());
+        let addresses = blocks.iter().map(|block| format!("{:#x}", block.address.0));
+        let expected = run(Command::new("llvm-addr2line-22").arg("-e").arg(&path).args(addresses));
+        assert_eq!(expected.lines().count(), blocks.len());
+        for (block, line) in blocks.iter().zip(expected.lines()) {
+            let line = line.split(" (").next().filter(|it| !it.ends_with([':', '?']));
+            let line = line.filter(|it| !it.ends_with(":0")).map(str::to_owned);
+            assert_eq!(lines.at(block.address).map(|it| it.to_string()), line, "{flags}");
+        }
+        let entry = lines.outermost_at(blocks[0].address);
+        assert_eq!(entry.map(|it| it.line), (!flags.is_empty()).then_some(6), "{flags}");
+    }
+}
+
+#[test]
 fn object_files_take_addresses_from_relocations() {
     let folder = scratch();
     let binary = Binary::open(&build(folder.path(), 22, "x86_64", &format!("{MAP} -c"))).unwrap();

@@ -1,0 +1,62 @@
+//! Which source line each instruction was compiled from, by DWARF.
+
+use std::fmt;
+use std::fs::File;
+use std::rc::Rc;
+
+use addr2line::{Context, Location};
+use gimli::{EndianRcSlice, RunTimeEndian};
+
+use crate::error::Problem;
+use crate::{LinkAddress, dwarf};
+
+/// A binary's line tables. Each is decoded when it is first needed.
+#[derive(Default)]
+pub struct SourceLines(Option<Context<EndianRcSlice<RunTimeEndian>>>);
+
+/// A place in the source. It displays as `FILE:LINE`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct SourceLine {
+    /// The path as it was during the build.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+}
+
+impl SourceLines {
+    pub(crate) fn read(file: &File) -> Result<Self, Problem> {
+        let (endian, sections) = (dwarf::endian(file)?, dwarf::code_sections::<Rc<[u8]>>(file)?);
+        let dwarf = sections.borrow(|bytes| EndianRcSlice::new(bytes.clone(), endian));
+        Ok(Self(Some(Context::from_dwarf(dwarf)?)))
+    }
+
+    /// The line of the instruction at `address`, which may be in a function that was inlined there.
+    pub fn at(&self, address: LinkAddress) -> Option<SourceLine> {
+        SourceLine::new(self.0.as_ref()?.find_location(address.0).ok()??)
+    }
+
+    /// Like [`at`](Self::at), but inlined code counts as the line that called it.
+    pub fn outermost_at(&self, address: LinkAddress) -> Option<SourceLine> {
+        let mut frames = self.0.as_ref()?.find_frames(address.0).skip_all_loads().ok()?;
+        SourceLine::new(std::iter::from_fn(|| frames.next().ok()?).last()?.location?)
+    }
+}
+
+impl SourceLine {
+    fn new(location: Location<'_>) -> Option<Self> {
+        Some(Self { file: location.file?.into(), line: location.line.filter(|&line| line > 0)? })
+    }
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}", self.file, self.line)
+    }
+}
+
+impl fmt::Debug for SourceLines {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("SourceLines").finish_non_exhaustive()
+    }
+}
