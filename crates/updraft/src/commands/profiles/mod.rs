@@ -17,6 +17,7 @@ mod maple;
 mod merge;
 mod show;
 mod table;
+mod write_behind;
 
 use std::process::ExitCode;
 

@@ -10,6 +10,7 @@ use super::family::detect_or_log;
 use super::flags::{Build, Flags, Heat};
 use super::input::{Input, is_same_file, shown};
 use super::table::Top;
+use super::write_behind::WriteBehind;
 
 /// Summarize a profile, hottest first
 ///
@@ -80,7 +81,7 @@ pub(crate) fn write_dump(
         bail!("the dump would overwrite the profile {}. Choose another output", shown(profile));
     }
     let staged = StagedFile::create(output)?;
-    match dump(&mut staged.file()) {
+    match dump(&mut WriteBehind::new(staged.file())) {
         Ok(()) => Ok(staged.commit()?),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(error.into()),
         Err(error) => Err(FileError::new("write", output, error).into()),
