@@ -1,8 +1,8 @@
 //! The flat style (up to OpenHarmony 5.0) and the indented style (5.1 and 6.0).
 
+use super::pools::Pools;
 use super::{SLOT_LABELS, Spaces, has_entries, mode_name, named_records};
 use crate::dynamic_ap::format::Style;
-use crate::dynamic_ap::profile::{by_id_hash, by_type_hash};
 use crate::dynamic_ap::{
     Class, Define, Dialect, Method, Property, Sample, Slot, Stored, Tree, Type,
 };
@@ -81,17 +81,14 @@ fn list<'p, T>(
     put!(out, close);
 }
 
-fn pool<'p, T>(
-    out: &mut Printer<'p>,
-    title: &str,
-    items: Vec<T>,
-    print: impl FnMut(&mut Printer<'p>, T),
-) {
-    if !items.is_empty() {
-        put!(out, "\n", title);
-        list(out, [":\n", "\n", " \n"], items, print);
-    }
-}
+const POOLS: Pools = Pools {
+    titles: ["RecordPool", "ProtoTransitionPool", "ProfileTypePool", "AbcFilePool"],
+    heading: |out, title, _| put!(out, "\n", title, ":\n"),
+    ending: " \n",
+    by_type: ["", " [", "]"],
+    by_id: ["", " [", "]"],
+    transition: ["", ") "],
+};
 
 fn property(out: &mut Printer, property: &Property) {
     put!(out, &property.key, ":", property.handler);
@@ -131,39 +128,7 @@ pub(super) fn print(out: &mut Printer, file: &Stored, spaces: &Spaces, style: St
         list(out, marks.outer, &record.methods, |out, (&id, method)| dump.method(out, id, method));
     });
 
-    pool(out, "RecordPool", by_type_hash(&profile.record_names, format), |out, (&ty, name)| {
-        put!(out, dump.ty(ty), " [", name, "]");
-    });
-    pool(
-        out,
-        "ProtoTransitionPool",
-        by_type_hash(&profile.transitions, format),
-        |out, (&ty, to)| {
-            put!(
-                out,
-                "(ihc",
-                dump.ty(ty),
-                ", baseRoot",
-                dump.ty(to.base_root),
-                ", base",
-                dump.ty(to.base)
-            );
-            put!(
-                out,
-                ", transIhc",
-                dump.ty(to.instance),
-                ", transProto",
-                dump.ty(to.prototype),
-                ") "
-            );
-        },
-    );
-    pool(out, "ProfileTypePool", by_id_hash(&file.type_pool), |out, (&key, &ty)| {
-        put!(out, key, " [", dump.ty(ty), "]");
-    });
-    pool(out, "AbcFilePool", by_id_hash(&profile.abc_paths), |out, (&id, path)| {
-        put!(out, id, " [", path, "]");
-    });
+    POOLS.print(out, file, |ty| dump.ty(ty));
 }
 
 fn class(out: &mut Printer, id: i32, class: &Class) {

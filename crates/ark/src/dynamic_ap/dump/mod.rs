@@ -2,6 +2,7 @@
 
 mod bracketed;
 mod parse;
+mod pools;
 mod report;
 
 use std::io::{self, Write};

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
+use super::pools::Pools;
 use super::{SLOT_LABELS, Spaces, has_entries, mode_name, named_records};
-use crate::dynamic_ap::profile::{by_id_hash, by_type_hash};
 use crate::dynamic_ap::{Define, Dialect, Method, Profile, Sample, Slot, Stored, Type};
 use crate::printer::{Piece, Printer, put};
 
@@ -46,18 +46,14 @@ fn row(out: &mut Printer, label: &str, value: impl Display) {
     put!(out, format_args!("  {label:20}: {value}\n"));
 }
 
-fn pool<'p, T>(
-    out: &mut Printer<'p>,
-    title: &str,
-    items: Vec<T>,
-    print: impl FnMut(&mut Printer<'p>, T),
-) {
-    if !items.is_empty() {
-        put!(out, "[", title, "] (", items.len(), " entries)\n");
-        out.join(items, "\n", print);
-        put!(out, "\n\n");
-    }
-}
+const POOLS: Pools = Pools {
+    titles: ["Record Pool", "Proto Transition Pool", "ProfileTypePool", "AbcFilePool"],
+    heading: |out, title, count| put!(out, "[", title, "] (", count, " entries)\n"),
+    ending: "\n\n",
+    by_type: ["  ", " -> ", ""],
+    by_id: ["  ID: ", " -> ", ""],
+    transition: [": ", ")"],
+};
 
 pub(super) fn print(out: &mut Printer, file: &Stored, spaces: &Spaces, threshold: u32) {
     let profile = &file.profile;
@@ -81,7 +77,11 @@ pub(super) fn print(out: &mut Printer, file: &Stored, spaces: &Spaces, threshold
         out.each(&record.methods, |out, (&id, body)| method(out, id, body, spaces));
         put!(out, "\n");
     });
-    pools(out, file);
+    if !profile.record_names.is_empty() {
+        banner(out, "Pools Info");
+        put!(out, "\n");
+    }
+    POOLS.print(out, file, Shown);
 }
 
 fn header(out: &mut Printer, file: &Stored) {
@@ -116,47 +116,6 @@ fn summary(out: &mut Printer, profile: &Profile, threshold: u32) {
     }
     row(out, "Max Calls", most);
     put!(out, "\n");
-}
-
-fn pools(out: &mut Printer, file: &Stored) {
-    let (profile, format) = (&file.profile, file.profile.format);
-    if !profile.record_names.is_empty() {
-        banner(out, "Pools Info");
-        put!(out, "\n");
-    }
-    pool(out, "Record Pool", by_type_hash(&profile.record_names, format), |out, (&ty, name)| {
-        put!(out, "  ", Shown(ty), " -> ", name);
-    });
-    pool(
-        out,
-        "Proto Transition Pool",
-        by_type_hash(&profile.transitions, format),
-        |out, (&ty, to)| {
-            put!(
-                out,
-                "(ihc: ",
-                Shown(ty),
-                ", baseRoot: ",
-                Shown(to.base_root),
-                ", base: ",
-                Shown(to.base)
-            );
-            put!(
-                out,
-                ", transIhc: ",
-                Shown(to.instance),
-                ", transProto: ",
-                Shown(to.prototype),
-                ")"
-            );
-        },
-    );
-    pool(out, "ProfileTypePool", by_id_hash(&file.type_pool), |out, (&key, &ty)| {
-        put!(out, "  ID: ", key, " -> ", Shown(ty));
-    });
-    pool(out, "AbcFilePool", by_id_hash(&profile.abc_paths), |out, (&id, path)| {
-        put!(out, "  ID: ", id, " -> ", path);
-    });
 }
 
 fn method(out: &mut Printer, id: u32, method: &Method, spaces: &Spaces) {
