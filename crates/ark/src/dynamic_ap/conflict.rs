@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use super::{Profile, RecordId};
 use crate::Text;
 
+pub(super) const ENTRY_POINT: &[u8] = b"func_main_0";
+
 /// Evidence that two profiles come from different programs or builds.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -89,7 +91,7 @@ impl Profile {
                 }
                 RecordId::Name(_) => {
                     let entries =
-                        record.methods.iter().filter(|(_, method)| *method.name == *b"func_main_0");
+                        record.methods.iter().filter(|(_, method)| *method.name == *ENTRY_POINT);
                     modules
                         .entry((None, name))
                         .or_default()

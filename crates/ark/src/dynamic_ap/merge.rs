@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::profile::by_type_hash;
+use super::profile::{Pool, by_type_hash};
 use super::renumber::Renumbering;
 use super::{Format, Profile, Width};
+use crate::Text;
 
 /// Why two profiles cannot be combined. Both are left as they were.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -34,9 +35,14 @@ impl Profile {
     /// Adds the later run `new`, by the VM's rules, which depend on the order of the runs.
     ///
     /// It does not ask whether both ran the same program. [`conflict_with`](Self::conflict_with) does.
-    pub fn merge(&mut self, mut new: Self) -> Result<(), MergeError> {
+    pub fn merge(&mut self, new: Self) -> Result<(), MergeError> {
+        self.absorb(new).map(drop)
+    }
+
+    /// Merges, and says what became of `new`'s abc ids.
+    pub(super) fn absorb(&mut self, mut new: Self) -> Result<Renumbering, MergeError> {
         let format = self.common_format(&new)?;
-        new.adopt_abc_ids(self)?;
+        let renumbering = new.renumber_after(self.abc_paths.clone())?;
         self.format = format;
         self.abc_paths = new.abc_paths;
 
@@ -53,16 +59,24 @@ impl Profile {
         });
         merge_maps(&mut self.trees, new.trees, |old, new| old.merge(new, dialect));
         merge_maps(&mut self.classes, new.classes, |old, new| old.merge(new));
-        Ok(())
+        Ok(renumbering)
     }
 
     /// Renumbers this profile's abc files as `other` does, so that their types can be compared.
     /// It learns `other`'s paths too.
     pub fn adopt_abc_ids(&mut self, other: &Self) -> Result<(), MergeError> {
-        let mut paths = other.abc_paths.clone();
-        Renumbering::plan(&self.abc_paths, &mut paths)?.apply(self);
+        self.renumber_after(other.abc_paths.clone()).map(drop)
+    }
+
+    /// Takes the ids of `paths`, and numbers its other abc files after those.
+    pub(super) fn renumber_after(
+        &mut self,
+        mut paths: Pool<u32, Text>,
+    ) -> Result<Renumbering, MergeError> {
+        let renumbering = Renumbering::plan(&self.abc_paths, &mut paths)?;
+        renumbering.apply(self);
         self.abc_paths = paths;
-        Ok(())
+        Ok(renumbering)
     }
 
     /// The format of a merge with `other`. A trait that one file does not show is the other's.
@@ -93,11 +107,11 @@ impl Profile {
 
 pub(super) fn merge_maps<K: Ord, V>(
     map: &mut BTreeMap<K, V>,
-    new: BTreeMap<K, V>,
+    new: impl IntoIterator<Item = (K, V)>,
     mut combine: impl FnMut(&mut V, V),
 ) {
     if map.is_empty() {
-        *map = new;
+        *map = new.into_iter().collect();
         return;
     }
     for (key, value) in new {

@@ -277,6 +277,10 @@ impl Method {
     }
 }
 
+pub(super) fn is_cold(mode: Mode, count: u32, threshold: u32) -> bool {
+    mode == Mode::Call && count < threshold
+}
+
 pub(super) fn sort_unique<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
     if !items.is_sorted_by(|left, right| key(left) < key(right)) {
         items.sort_by_key(&key);

@@ -10,9 +10,11 @@ mod hash_order;
 mod layout;
 mod merge;
 mod method;
+mod packed;
 mod profile;
 mod read;
 mod renumber;
+mod run;
 mod types;
 mod write;
 
@@ -23,6 +25,7 @@ pub use merge::MergeError;
 pub use method::{Access, Define, Method, Mode, Place, Scalar, Slot};
 pub use profile::{AbcChecksum, Profile, Record, RecordId};
 pub use read::{Stored, is_profile};
+pub use run::Run;
 pub use types::{Kind, Sample, Type};
 
 const MAGIC: &[u8; 8] = b"PANDA\0\0\0";

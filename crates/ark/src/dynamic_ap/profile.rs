@@ -5,9 +5,8 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::hash_order::hash_order;
-use super::{
-    Class, FIRST_KEY, Format, MAX_ABC_ID, MergeError, Method, Mode, Transition, Tree, Type,
-};
+use super::method::is_cold;
+use super::{Class, FIRST_KEY, Format, MAX_ABC_ID, MergeError, Method, Transition, Tree, Type};
 use crate::{Text, keyed};
 
 /// A map that remembers insertion order, from which the order in files and dumps follows.
@@ -154,12 +153,10 @@ impl Profile {
         self.transitions.iter().map(|(&instance, transition)| (instance, transition))
     }
 
-    /// Drops methods in [`Mode::Call`] whose count is below `threshold`, and records left empty.
+    /// Drops methods in [`Mode::Call`](super::Mode::Call) whose count is below `threshold`, and records left empty.
     pub fn drop_cold(&mut self, threshold: u32) {
         self.records.retain(|_, record| {
-            record
-                .methods
-                .retain(|_, method| method.mode == Mode::Hotness || method.count >= threshold);
+            record.methods.retain(|_, method| !is_cold(method.mode, method.count, threshold));
             !record.methods.is_empty()
         });
     }

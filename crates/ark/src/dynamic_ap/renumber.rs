@@ -56,12 +56,9 @@ impl Renumbering {
             self.update([base_root, base, after, prototype]);
             profile.transitions.insert(self.of(instance), transition);
         }
-        for (mut id, mut record) in take(&mut profile.records) {
-            if let RecordId::Type(ty) = &mut id {
-                self.update([ty]);
-            }
+        for (id, mut record) in take(&mut profile.records) {
             record.methods.values_mut().for_each(|method| self.method(method));
-            profile.records.entry(id).or_insert(record);
+            profile.records.entry(self.record(id)).or_insert(record);
         }
         self.rekey(&mut profile.trees, |tree| {
             self.update([&mut tree.prototype]);
@@ -79,7 +76,17 @@ impl Renumbering {
         }
     }
 
-    fn method(&self, method: &mut Method) {
+    pub(super) fn record(&self, mut id: RecordId) -> RecordId {
+        if let RecordId::Type(ty) = &mut id {
+            self.update([ty]);
+        }
+        id
+    }
+
+    pub(super) fn method(&self, method: &mut Method) {
+        if self.0.is_empty() {
+            return;
+        }
         method.scalars.iter_mut().for_each(|scalar| self.sample(&mut scalar.sample));
         for slot in method.accesses.iter_mut().flat_map(|access| &mut access.slots) {
             self.update([&mut slot.receiver_root, &mut slot.receiver]);
@@ -106,6 +113,8 @@ impl Renumbering {
 
     fn rekey<V>(&self, map: &mut BTreeMap<Type, V>, update: impl Fn(&mut V)) {
         map.values_mut().for_each(update);
-        *map = take(map).into_iter().map(|(ty, value)| (self.of(ty), value)).collect();
+        if map.keys().any(|&ty| self.of(ty) != ty) {
+            *map = take(map).into_iter().map(|(ty, value)| (self.of(ty), value)).collect();
+        }
     }
 }

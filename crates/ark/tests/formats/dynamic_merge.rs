@@ -1,5 +1,5 @@
 use updraft_ark::dynamic_ap::{
-    Conflict, Dialect, Format, Kind, MergeError, Method, Mode, Profile, Property, Root, Slot,
+    Conflict, Dialect, Format, Kind, MergeError, Method, Mode, Profile, Property, Root, Run, Slot,
     Transition, Tree, Type, Width,
 };
 
@@ -43,6 +43,54 @@ fn counts_add_up_by_path_whatever_the_abc_ids() {
         counts(&Profile::from_bytes(&merged.to_bytes().unwrap()).unwrap(), &mut found);
         assert_eq!(found, expected);
     }
+}
+
+/// Merges the files both ways, and requires the same verdicts and the same bytes.
+fn assert_runs_merge_as_profiles_do(format: Format, files: &[Vec<u8>], threshold: u32) {
+    let (mut expected, mut found) = (Profile::new(format), Profile::new(format));
+    for bytes in files {
+        let mut profile = Profile::from_bytes(bytes).unwrap();
+        let run = Run::from_bytes(bytes, threshold).unwrap();
+        assert_eq!((run.format(), run.methods_read()), (profile.format, profile.methods().count()));
+        profile.drop_cold(threshold);
+        let verdict = expected.common_format(&profile).map(|_| expected.conflict_with(&profile));
+        assert_eq!(run.check(&found), verdict);
+        assert_eq!(run.merge_into(&mut found), expected.merge(profile));
+        assert_eq!(found, expected);
+        assert_eq!(found.to_bytes(), expected.to_bytes());
+    }
+}
+
+#[test]
+fn a_run_merges_as_its_profile_does() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for format in generate::formats() {
+        let same_header = |other: &Format| other.dialect.version() == format.dialect.version();
+        let lookalikes: Vec<_> = generate::formats().filter(same_header).collect();
+        for threshold in (0..30).map(|round| round % 10) {
+            let files = [(); 5].map(|()| {
+                let other = random.choice(&lookalikes).copied().filter(|_| random.u8(..4) == 0);
+                generate::dynamic(other.unwrap_or(format), random.u64(..)).to_bytes().unwrap()
+            });
+            assert_runs_merge_as_profiles_do(format, &files, threshold);
+        }
+        let builds =
+            [(2, "a", 10), (3, "a", 14), (4, "b", 10)].map(|(checksum, module, offset)| {
+                run(format.dialect, checksum, module, offset).to_bytes().unwrap()
+            });
+        assert_runs_merge_as_profiles_do(format, &builds, 1);
+    }
+}
+
+#[test]
+fn a_run_with_one_path_under_two_ids_merges_as_its_profile_does() {
+    let format = Format::new(Dialect::V16, Width::Bits64);
+    let files = (0..50).map(|seed| {
+        let json = serde_json::to_string(&generate::dynamic(format, seed)).unwrap();
+        let doubled = json.replace("/system/b.abc", "/system/a.abc");
+        serde_json::from_str::<Profile>(&doubled).unwrap().to_bytes().unwrap()
+    });
+    assert_runs_merge_as_profiles_do(format, &files.collect::<Vec<_>>(), 1);
 }
 
 #[test]
@@ -90,6 +138,8 @@ fn a_refused_input_leaves_no_trace() {
     for index in 0..960 {
         crowded.add_abc(format!("{index}.abc"), index).unwrap();
     }
+    let run = Run::from_bytes(&crowded.to_bytes().unwrap(), 1).unwrap();
+    assert_eq!(run.check(&profile), Err(MergeError::TooManyAbcFiles));
     assert_eq!(profile.merge(crowded), Err(MergeError::TooManyAbcFiles));
     assert_eq!(profile, before);
 }

@@ -61,6 +61,27 @@ fn files_folders_and_lists_all_count_and_each_skip_is_explained() {
 }
 
 #[test]
+fn inputs_that_are_read_on_a_second_thread_count_once_and_in_order() {
+    let large = |visits, shapes| {
+        let mut run = dynamic_run(Dialect::V16, visits, shapes);
+        for record in run.records.values_mut() {
+            let (_, render) = record.methods.pop_last().unwrap();
+            record.methods.extend((5000..7000).map(|offset| (offset, render.clone())));
+        }
+        run
+    };
+    let mut expected = large(1, 3);
+    let [a, b, c] = [large(1, 3), large(2, 1), large(4, 4)].map(|run| run.to_bytes().unwrap());
+    for bytes in [&b, &c] {
+        expected.merge(Profile::from_bytes(bytes).unwrap()).unwrap();
+    }
+    let folder = Folder::with([("cut", a[..5000].to_vec()), ("a", a), ("b", b), ("c", c)]);
+    let result = folder.run("merge -o sum a cut b c cut", 0);
+    assert_mentions(&result.stderr, &["skipped cut: it is damaged", "Merged 3 of 5 files"]);
+    assert!(folder.read("sum") == expected.to_bytes().unwrap());
+}
+
+#[test]
 fn the_threshold_applies_to_each_input_before_the_sum() {
     let folder = Folder::with([("a", dynamic_file(1))]);
     folder.run("merge -o sum a a a --hotness-threshold 2", 0);

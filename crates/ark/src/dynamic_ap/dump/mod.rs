@@ -9,7 +9,6 @@ use std::io::{self, Write};
 
 use super::format::Style;
 use super::profile::Pool;
-use super::renumber::Renumbering;
 use super::{Define, Method, Mode, Profile, Record, Stored};
 use crate::Text;
 use crate::printer::Printer;
@@ -23,11 +22,7 @@ impl Stored {
     /// Like that tool, it renumbers abc files and leaves out chains and child shapes.
     pub fn dump(mut self, threshold: u32, sink: &mut dyn Write) -> io::Result<()> {
         self.profile.drop_cold(threshold);
-        let mut paths = Pool::default();
-        let renumbering =
-            Renumbering::plan(&self.profile.abc_paths, &mut paths).map_err(io::Error::other)?;
-        renumbering.apply(&mut self.profile);
-        self.profile.abc_paths = paths;
+        let renumbering = self.profile.renumber_after(Pool::default()).map_err(io::Error::other)?;
         self.type_pool.values_mut().for_each(|ty| *ty = renumbering.of(*ty));
 
         let mut out = Printer::new(sink);

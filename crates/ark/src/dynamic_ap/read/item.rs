@@ -21,7 +21,7 @@ impl<'a> Item<'a> {
     }
 
     /// An item that stores its size at `size_at`, and has at least `least` bytes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sized(
         reader: &mut Reader<'a>,
         size_at: usize,
@@ -31,13 +31,14 @@ impl<'a> Item<'a> {
         let head = Self::fixed(&mut reader.clone(), least, what)?;
         let (size, room) = (head.u32(size_at) as usize, reader.rest().len());
         if size < least || size > room {
-            return Err(head.mismatch(
-                size_at,
-                &format!("{what} of {least} to {room} bytes"),
-                size,
-            ));
+            return Err(head.wrong_size(size_at, what, room));
         }
         Self::fixed(reader, size, what)
+    }
+
+    #[cold]
+    fn wrong_size(&self, at: usize, what: &str, room: usize) -> ReadError {
+        self.mismatch(at, &format!("{what} of {} to {room} bytes", self.size()), self.u32(at))
     }
 
     #[inline]
@@ -74,7 +75,7 @@ impl<'a> Item<'a> {
     }
 
     /// A type, which dialect 8 stores in place and the others as a key of the type pool.
-    #[inline]
+    #[inline(always)]
     fn ty(&self, at: usize, context: &Context) -> Result<Type, ReadError> {
         match context.format.dialect.has_pools() {
             true => context.resolve(self.u32(at), self.offset + at as u64),
@@ -95,7 +96,7 @@ impl<'a> Item<'a> {
         Ok(types)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn sample(&self, at: usize, context: &Context) -> Result<Sample, ReadError> {
         match self.u32(at + 8) {
             0 => Ok(Sample::Primitive(self.u32(at + 4))),

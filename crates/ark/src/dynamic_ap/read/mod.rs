@@ -5,6 +5,8 @@ mod item;
 mod layouts;
 mod records;
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use updraft_io::{ReadError, Reader};
@@ -13,8 +15,12 @@ use self::header::Header;
 pub use self::header::is_profile;
 use self::item::Item;
 use super::format::Section;
+use super::packed::{Lists, Packed};
 use super::profile::Pool;
-use super::{AbcChecksum, Dialect, FIRST_KEY, Format, MAX_ABC_ID, Profile, Transition, Type};
+use super::{
+    AbcChecksum, Dialect, FIRST_KEY, Format, MAX_ABC_ID, Profile, Record, RecordId, Transition,
+    Type,
+};
 use crate::keyed;
 
 /// A profile, with the facts that belong to its file rather than to its content.
@@ -64,12 +70,17 @@ struct Context {
 }
 
 impl Context {
-    #[inline]
+    #[inline(always)]
     fn resolve(&self, key: u32, offset: u64) -> Result<Type, ReadError> {
-        let found = match self.dense_types.get(key as usize) {
-            Some(&found) => found,
-            None => self.sparse_types.get(&key).copied(),
-        };
+        match self.dense_types.get(key as usize) {
+            Some(&Some(found)) => Ok(found),
+            _ => self.resolve_sparse(key, offset),
+        }
+    }
+
+    #[cold]
+    fn resolve_sparse(&self, key: u32, offset: u64) -> Result<Type, ReadError> {
+        let found = self.sparse_types.get(&key).copied();
         found.ok_or_else(|| mismatch(offset, "a key of the type pool", key))
     }
 
@@ -90,12 +101,36 @@ fn mismatch(offset: u64, what: &str, found: impl std::fmt::Display) -> ReadError
     ReadError::new(offset, format!("{what}, but found {found}"))
 }
 
+/// Hands the records to `receive` instead of keeping them.
+pub(super) fn without_records(
+    bytes: &[u8],
+    lists: &mut Lists,
+    receive: impl FnMut(RecordId, Vec<Packed>, &mut Lists),
+) -> Result<Profile, ReadError> {
+    Ok(parse_sections(&Header::read(bytes)?, lists, receive)?.0)
+}
+
 fn parse(header: &Header) -> Result<(Profile, Vec<(u32, Type)>), ReadError> {
+    let mut records = BTreeMap::new();
+    let (profile, type_pool) =
+        parse_sections(header, &mut Lists::default(), |id, methods, lists| {
+            let methods = methods.iter().map(|method| lists.unpack(method)).collect();
+            records.entry(id).or_insert(Record { methods });
+            lists.clear();
+        })?;
+    Ok((Profile { records, ..profile }, type_pool))
+}
+
+fn parse_sections(
+    header: &Header,
+    lists: &mut Lists,
+    receive: impl FnMut(RecordId, Vec<Packed>, &mut Lists),
+) -> Result<(Profile, Vec<(u32, Type)>), ReadError> {
     let (mut context, type_pool) = read_type_pool(header)?;
     let mut profile = Profile::new(header.format);
     read_checksums(header, &mut profile)?;
     read_pools(header, &context, &mut profile)?;
-    profile.records = records::read(header, &mut context)?;
+    records::read(header, &mut context, lists, receive)?;
     layouts::read(header, &mut context, &mut profile)?;
     profile.format = context.format;
     Ok((profile, type_pool))

@@ -1,5 +1,3 @@
-use std::collections::BTreeMap;
-
 use updraft_io::{ReadError, Reader};
 
 use super::header::{Header, read_span};
@@ -7,38 +5,41 @@ use super::{Context, Item};
 use crate::bytes::count;
 use crate::dynamic_ap::format::{AccessLayout, Section};
 use crate::dynamic_ap::method::sort_unique;
+use crate::dynamic_ap::packed::{Lists, Packed};
 use crate::dynamic_ap::{
-    ACCESS_TAG, Access, DEFINE_TAG, Define, Dialect, Format, MAX_CHAIN, MAX_SLOTS, Method, Mode,
-    Place, Record, RecordId, SCALAR_SIZE, SCALAR_TAG, Scalar, Slot, Type,
+    ACCESS_TAG, DEFINE_TAG, Define, Dialect, Format, MAX_CHAIN, MAX_SLOTS, Mode, Place, RecordId,
+    SCALAR_SIZE, SCALAR_TAG, Scalar, Slot, Type,
 };
 
+/// Hands each record to `receive`, with its methods sorted. Their parts are added to `lists`.
 pub(super) fn read(
     header: &Header,
     context: &mut Context,
-) -> Result<BTreeMap<RecordId, Record>, ReadError> {
+    lists: &mut Lists,
+    mut receive: impl FnMut(RecordId, Vec<Packed>, &mut Lists),
+) -> Result<(), ReadError> {
     let (mut reader, record_count) = header.listed(Section::Records, 13, "records")?;
-    let mut records = BTreeMap::new();
-    let mut sites = Method::new("", 0, Mode::Call, 0);
     for _ in 0..record_count {
         let id = match context.format.dialect.has_pools() {
             true => RecordId::Type(context.next_ref(&mut reader)?),
             false => RecordId::Name(reader.c_string("a record name")?.into()),
         };
-        let mut methods = (0..read_span(&mut reader, 24, "methods")?)
-            .map(|_| read_method(&mut reader, context, &mut sites))
-            .collect::<Result<Vec<_>, _>>()?;
-        sort_unique(&mut methods, |&(id, _)| id);
-        records.entry(id).or_insert(Record { methods: methods.into_iter().collect() });
+        let method_count = read_span(&mut reader, 24, "methods")?;
+        let mut methods = Vec::with_capacity(method_count);
+        for _ in 0..method_count {
+            methods.push(read_method(&mut reader, context, lists)?);
+        }
+        sort_unique(&mut methods, |method| method.id);
+        receive(id, methods, lists);
     }
-    Ok(records)
+    Ok(())
 }
 
-/// `sites` is scratch space, so that each list is allocated once, at its final size.
 fn read_method(
     reader: &mut Reader,
     context: &mut Context,
-    sites: &mut Method,
-) -> Result<(u32, Method), ReadError> {
+    lists: &mut Lists,
+) -> Result<Packed, ReadError> {
     let head = Item::sized(reader, 0, 16, "a method")?;
     let mode = match head.u8(12) {
         0 => Mode::Hotness,
@@ -46,27 +47,18 @@ fn read_method(
         other => return Err(head.mismatch(12, "a method's mode, 0 or 1", other)),
     };
     let name = head.from(13).c_string("a method name that ends inside the method")?;
-    let mut method = Method::new(name, reader.u32("a method checksum")?, mode, head.u32(8));
+    let (checksum, start) = (reader.u32("a method checksum")?, lists.marks());
+    lists.names.extend_from_slice(name);
     for _ in 0..count(reader, 12, "entries")? {
         let entry = Item::sized(reader, 0, 12, "an entry")?;
         match entry.u8(4) {
-            SCALAR_TAG => sites.scalars.push(read_scalar(entry, context)?),
-            ACCESS_TAG => sites.accesses.push(read_access(entry, reader, context)?),
-            DEFINE_TAG => sites.defines.push(read_define(entry, context)?),
+            SCALAR_TAG => lists.scalars.push(read_scalar(entry, context)?),
+            ACCESS_TAG => read_access(entry, reader, context, lists)?,
+            DEFINE_TAG => lists.defines.push(read_define(entry, context)?),
             _ => {}
         }
     }
-    method.scalars = take_exact(&mut sites.scalars);
-    method.accesses = take_exact(&mut sites.accesses);
-    method.defines = take_exact(&mut sites.defines);
-    method.normalize();
-    Ok((head.u32(4), method))
-}
-
-fn take_exact<T>(scratch: &mut Vec<T>) -> Vec<T> {
-    let mut items = Vec::with_capacity(scratch.len());
-    items.append(scratch);
-    items
+    Ok(Packed { id: head.u32(4), checksum, mode, count: head.u32(8), start, end: lists.marks() })
 }
 
 fn read_scalar(entry: Item, context: &Context) -> Result<Scalar, ReadError> {
@@ -130,7 +122,8 @@ fn read_access(
     entry: Item,
     after: &mut Reader,
     context: &mut Context,
-) -> Result<Access, ReadError> {
+    lists: &mut Lists,
+) -> Result<(), ReadError> {
     if entry.size() != context.format.access().size {
         detect_format(entry, context, |format| format.access().size, "an access entry")?;
     }
@@ -141,7 +134,8 @@ fn read_access(
     if used > MAX_SLOTS {
         return Err(entry.mismatch(base + 4, "at most 4 slots", used));
     }
-    let mut slots = Vec::with_capacity(used);
+    let Lists { accesses, slots, .. } = lists;
+    accesses.push((entry.u32(8), used as u32));
     for at in (0..used).map(|index| first_slot + index * slot_size) {
         if context.format.dialect == Dialect::V8 {
             let [receiver] = entry.refs(at, context)?;
@@ -164,7 +158,7 @@ fn read_access(
             place: Place::Local,
         });
     }
-    Ok(Access { offset: entry.u32(8), slots })
+    Ok(())
 }
 
 fn read_place(entry: Item, at: usize) -> Result<Place, ReadError> {

@@ -3,9 +3,11 @@
 mod layouts;
 mod records;
 
+use rustc_hash::FxHashMap;
+
 use super::format::Section;
 use super::hash_order::hash_order;
-use super::profile::{Pool, by_id_hash, by_type_hash};
+use super::profile::{by_id_hash, by_type_hash};
 use super::{
     Dialect, ENDIAN_TAG, FIRST_KEY, Format, MAGIC, Profile, SCALAR_SIZE, SPAN_SIZE, Sample,
     Transition, Type, file_checksum,
@@ -17,9 +19,11 @@ const FOREIGN_CONTENT: &str = "the profile holds data that its dialect cannot st
 struct Encoder {
     out: Writer,
     format: Format,
-    /// The type pool. Keys are given out at first use.
-    keys: Pool<Type, u32>,
-    next_key: u32,
+    /// The type pool, with its keys, which are given out at first use.
+    types: Vec<(Type, u32)>,
+    /// The keys of all but [`Type::NONE`], which is so frequent that it has a flag.
+    keys: FxHashMap<Type, u32>,
+    has_none: bool,
 }
 
 impl Profile {
@@ -28,8 +32,8 @@ impl Profile {
     /// Like the VM, it leaves out records without methods and sites that saw nothing.
     pub fn to_bytes(&self) -> Result<Vec<u8>, WriteError> {
         let (format, dialect) = (self.format, self.format.dialect);
-        let mut encoder =
-            Encoder { out: Writer::default(), format, keys: Pool::default(), next_key: FIRST_KEY };
+        let (out, types, keys, has_none) = Default::default();
+        let mut encoder = Encoder { out, format, types, keys, has_none };
         let out = &mut encoder.out;
         // Growing the buffer would copy it, and hold both copies for a moment.
         out.bytes.reserve(self.likely_size());
@@ -112,7 +116,7 @@ impl Encoder {
                 );
             }
             Section::TypePool => {
-                let types = std::mem::take(&mut self.keys).into_iter().collect();
+                let types = std::mem::take(&mut self.types);
                 self.pool(hash_order(types, |&(_, key)| key.into()), |this, (ty, key)| {
                     this.out.u32(key);
                     this.raw_type(ty);
@@ -153,12 +157,16 @@ impl Encoder {
             self.out.require(ty.0 == ty.id().into(), FOREIGN_CONTENT);
             return self.out.u32(ty.id());
         }
-        let key = *self.keys.entry(ty).or_insert_with(|| match ty {
-            Type::NONE => 0,
-            _ => {
-                self.next_key += 1;
-                self.next_key - 1
+        if ty == Type::NONE {
+            if !std::mem::replace(&mut self.has_none, true) {
+                self.types.push((ty, 0));
             }
+            return self.out.u32(0);
+        }
+        let next_key = FIRST_KEY + self.keys.len() as u32;
+        let key = *self.keys.entry(ty).or_insert_with(|| {
+            self.types.push((ty, next_key));
+            next_key
         });
         self.out.u32(key);
     }

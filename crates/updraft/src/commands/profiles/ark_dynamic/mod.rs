@@ -3,26 +3,26 @@
 mod bytecode;
 mod diff;
 mod names;
+mod sum;
 mod summary;
 
 use std::io::Write;
-use std::mem::ManuallyDrop;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
 use serde_json::json;
 use updraft_ark::dynamic_ap::{self, Profile, Stored};
 
 use self::bytecode::Pairing;
+use self::sum::Sum;
 use super::abc::source;
 use super::check::Findings;
 use super::diff::Changes;
 use super::family::Family;
 use super::flags::{Flag, Flags};
 use super::input::{Input, shown};
-use super::merge::{MergePolicy, Merger, Rejection};
+use super::merge::{MergePolicy, Merger};
 use super::show::{Format, View, print_json};
 use super::table::counted;
-use crate::terminal;
 
 pub(crate) struct ArkDynamic;
 
@@ -104,56 +104,6 @@ impl Family for ArkDynamic {
     }
 
     fn merger(&self, policy: MergePolicy) -> Option<Box<dyn Merger>> {
-        let threshold = policy.hotness_threshold.unwrap_or(Self::DEFAULT_THRESHOLD);
-        Some(Box::new(Sum { profile: None, policy, threshold, methods_read: 0, has_warned: false }))
-    }
-}
-
-struct Sum {
-    profile: Option<Profile>,
-    policy: MergePolicy,
-    threshold: u32,
-    methods_read: usize,
-    has_warned: bool,
-}
-
-impl Merger for Sum {
-    fn add(&mut self, input: Input) -> Result<(), Rejection> {
-        let path = input.path().to_owned();
-        let mut new = input.parse(Profile::from_bytes)?;
-        let methods = new.methods().count();
-        new.drop_cold(self.threshold);
-        let sum = self.profile.get_or_insert_with(|| Profile::new(new.format));
-        sum.common_format(&new).map_err(|error| Rejection::Skip(error.to_string()))?;
-        if !self.policy.allow_different_builds
-            && let Some(conflict) = sum.conflict_with(&new)
-        {
-            if conflict.is_certain() || !self.policy.trust_checksums {
-                return Err(Rejection::OtherBuild(conflict.to_string()));
-            }
-            if !std::mem::replace(&mut self.has_warned, true) {
-                terminal::warn(format_args!(
-                    "{} seems to be of another build than the inputs before it: {conflict}",
-                    shown(&path)
-                ));
-            }
-        }
-        sum.merge(new).map_err(|error| Rejection::Skip(error.to_string()))?;
-        self.methods_read += methods;
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>) -> Result<(Vec<u8>, String)> {
-        let mut profile = self.profile.context("no input was usable")?;
-        profile.drop_cold(self.threshold);
-        if profile.records.is_empty() && !self.policy.allow_empty {
-            let (read, threshold) = (counted(self.methods_read, "method"), self.threshold);
-            bail!(
-                "they hold {read}, and none reaches the hotness threshold of {threshold}. Lower it, or record a longer run"
-            );
-        }
-        // The process is about to end, and freeing each method would add a tenth to its time.
-        let profile = ManuallyDrop::new(profile);
-        Ok((profile.to_bytes()?, content(&profile)))
+        Some(Box::new(Sum::new(policy)))
     }
 }
