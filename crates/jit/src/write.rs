@@ -12,6 +12,7 @@ use crate::{Event, Level, Tier};
 
 /// When and where an event happened.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Origin {
     /// Since 1970. It is written as UTC.
     pub time: Duration,
@@ -19,6 +20,13 @@ pub struct Origin {
     pub pid: u32,
     /// The thread.
     pub tid: u32,
+}
+
+impl Origin {
+    /// The thread `tid` of the process `pid`, at `time` since 1970.
+    pub fn new(time: Duration, pid: u32, tid: u32) -> Self {
+        Self { time, pid, tid }
+    }
 }
 
 impl Event {

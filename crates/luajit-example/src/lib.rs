@@ -85,7 +85,7 @@ pub fn run(script: &Path, folder: &Path) -> Result<(), Box<dyn Error>> {
     let mut options = jit::Options::new(&*name);
     options.sinks.push(Sink::hilog(File::create(folder.join("jit.log"))?));
     options.sinks.push(Sink::open_metrics_file(folder.join("metrics.txt"))?);
-    let (jit, module) = (Diagnostics::new(options), Module { abc, id: 1, name: (&*name).into() });
+    let (jit, module) = (Diagnostics::new(options), Module::new(abc, 1, &*name));
     let bridge =
         Rc::new(Bridge { jit, profiler, module, functions, started: Instant::now().into() });
 

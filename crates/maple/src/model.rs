@@ -208,7 +208,7 @@ impl Profile {
 
 impl Kind {
     /// The kind that has this number in a file.
-    pub fn from_number(number: u8) -> Option<Self> {
+    pub(crate) fn from_number(number: u8) -> Option<Self> {
         use Kind::*;
         [
             Function,

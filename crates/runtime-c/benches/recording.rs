@@ -54,7 +54,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = folder.path().join("profile.ap");
     let saver = Saver::new(Options::new(&path))?;
     let (file, pcs) = (saver.track_file("app.abc"), [4, 12, 20, 28, 36, 44, 52, 60]);
-    let sites = Sites { branches: &pcs, ..Sites::default() };
+    let sites = Sites::new().branches(&pcs);
     let methods: Vec<_> =
         (0..METHODS).map(|offset| saver.add_method(file, offset, 1, sites)).collect();
     let method = black_box(&*methods[0]);

@@ -53,7 +53,7 @@ impl UpdraftDump {
         describe((&raw mut dump).cast());
         let mut function = dump.value.function.into_inner()?;
         for (ty, root) in dump.value.layouts.into_inner() {
-            function.layout(ty, Tree { prototype: Type::NONE, root: Some(root) });
+            function.layout(ty, Tree::new(Type::NONE, Some(root)));
         }
         Some(function)
     }
@@ -173,8 +173,8 @@ pub unsafe extern "C" fn updraft_dump_function(
 ) -> UpdraftStatus {
     guard(|| {
         let (dump, given) = (handle(dump)?, input(function, "function")?);
-        let name = bytes(given.module_name, "module_name")?.into();
-        let module = Module { abc: given.abc, id: given.module_id, name };
+        let name = bytes(given.module_name, "module_name")?;
+        let module = Module::new(given.abc, given.module_id, name);
         let mut function = Function::new(module, given.id, bytes(given.name, "name")?);
         (function.checksum, function.bytecode_size) = (given.checksum, given.bytecode_size);
         dump.function.replace(Some(function));
@@ -294,7 +294,7 @@ pub unsafe extern "C" fn updraft_dump_root_shape(
     guard(|| {
         let (dump, given) = (handle(dump)?, array(properties, count, "properties")?);
         let properties = given.iter().map(|property| property.get()).collect::<Outcome<_>>()?;
-        let shape = Root { object_type, object_size, properties, ..Root::default() };
+        let shape = Root::new(object_type, object_size, properties);
         dump.layouts.borrow_mut().entry(root.get()?).or_insert(shape);
         Ok(())
     })
@@ -322,7 +322,7 @@ pub unsafe extern "C" fn updraft_dump_shape(
         if let Err(place) = edges.binary_search(&shape) {
             edges.insert(place, shape);
         }
-        tree.children.entry(shape).or_insert(Child { property, edges: Vec::new() });
+        tree.children.entry(shape).or_insert(Child::new(property));
         Ok(())
     })
 }
@@ -338,12 +338,8 @@ pub unsafe extern "C" fn updraft_dump_transition(
     prototype: UpdraftType,
 ) -> UpdraftStatus {
     guard(|| {
-        let transition = Transition {
-            base_root: base_root.get()?,
-            base: base.get()?,
-            instance: instance.get()?,
-            prototype: prototype.get()?,
-        };
+        let transition =
+            Transition::new(base_root.get()?, base.get()?, instance.get()?, prototype.get()?);
         handle(dump)?.function()?.transition(before.get()?, transition);
         Ok(())
     })

@@ -161,11 +161,10 @@ pub unsafe extern "C" fn updraft_saver_add_method(
     guard(|| {
         let (saver, given) = (&handle(saver)?.0, input(sites, "sites")?);
         let method = output(method, "method")?;
-        let sites = Sites {
-            calls: array(given.calls, given.call_count, "calls")?,
-            branches: array(given.branches, given.branch_count, "branches")?,
-            throws: array(given.throws, given.throw_count, "throws")?,
-        };
+        let sites = Sites::new()
+            .calls(array(given.calls, given.call_count, "calls")?)
+            .branches(array(given.branches, given.branch_count, "branches")?)
+            .throws(array(given.throws, given.throw_count, "throws")?);
         saver.file_name(FileId(file))?;
         // The saver keeps a reference of its own.
         method.write(

@@ -13,13 +13,13 @@
 //! # let path = folder.path().join("profile.ap");
 //! let saver = Saver::new(Options::new(&path))?;
 //! let file = saver.track_file("app.abc");
-//! let method = saver.add_method(file, 700, 600, Sites { branches: &[8], ..Sites::default() });
+//! let method = saver.add_method(file, 700, 600, Sites::new().branches(&[8]));
 //!
 //! let branch = method.branch(8).expect("declared above");
 //! (0..10).for_each(|round| branch.record(round < 9));
 //! saver.finish()?;
 //!
-//! let saved = updraft_runtime::static_ap::Profile::from_bytes(&std::fs::read(&path)?)?;
+//! let saved = updraft_ark::static_ap::Profile::from_bytes(&std::fs::read(&path)?)?;
 //! assert_eq!(saved.files[&0].methods[&700].branches[0].taken, 9);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -38,4 +38,4 @@ pub use clock::Clock;
 pub use error::Error;
 pub use signal::DEFAULT_SIGNAL;
 pub use store::{SaveObserver, Saved};
-pub use updraft_ark::{Text, dynamic_ap, static_ap};
+pub use updraft_ark::{Text, dynamic_ap};

@@ -43,7 +43,7 @@ pub struct Class {
     /// Whether it only refers to a class of another file.
     pub is_foreign: bool,
     /// The file that it was compiled from.
-    pub source_file: Option<Text>,
+    pub(super) source_file: Option<Text>,
     /// In file order.
     pub methods: Vec<Method>,
 }

@@ -221,7 +221,7 @@ impl Format {
     }
 
     /// The OpenHarmony releases that write this format.
-    pub fn release(&self) -> &'static str {
+    fn release(&self) -> &'static str {
         match self.dialect {
             Dialect::V8 => "4.0",
             Dialect::V12 => "4.1",

@@ -22,6 +22,7 @@ pub struct Property {
 
 /// The hidden classes that grow from one creation site. From dialect 12.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Tree {
     /// The type of the objects' prototype.
     pub prototype: Type,
@@ -31,6 +32,7 @@ pub struct Tree {
 
 /// The first shape of a [`Tree`].
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Root {
     /// The VM's object type, in the release's numbering.
     pub object_type: u8,
@@ -47,6 +49,7 @@ pub struct Root {
 
 /// A shape reached by adding one property.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Child {
     /// The property added.
     pub property: Property,
@@ -69,6 +72,7 @@ pub struct Class {
 ///
 /// The default value is void: runs disagreed, so the compiler must not rely on it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Transition {
     /// The root of `base`'s tree.
     pub base_root: Type,
@@ -81,6 +85,11 @@ pub struct Transition {
 }
 
 impl Transition {
+    /// A transition with these shapes.
+    pub fn new(base_root: Type, base: Type, instance: Type, prototype: Type) -> Self {
+        Self { base_root, base, instance, prototype }
+    }
+
     pub(super) fn merge(&mut self, new: Self) {
         if self.instance != Type::NONE && *self != new {
             *self = Self::default();
@@ -88,7 +97,19 @@ impl Transition {
     }
 }
 
+impl Root {
+    /// A shape that no other follows.
+    pub fn new(object_type: u8, object_size: u32, properties: Vec<Property>) -> Self {
+        Self { object_type, object_size, properties, ..Self::default() }
+    }
+}
+
 impl Tree {
+    /// The shapes of objects with this prototype.
+    pub fn new(prototype: Type, root: Option<Root>) -> Self {
+        Self { prototype, root }
+    }
+
     /// Adds what `new` knows. The prototype, object type and object size stay.
     pub fn merge(&mut self, new: Self, dialect: Dialect) {
         match (&mut self.root, new.root) {
@@ -104,6 +125,11 @@ impl Tree {
 }
 
 impl Child {
+    /// A shape that no other follows.
+    pub fn new(property: Property) -> Self {
+        Self { property, edges: Vec::new() }
+    }
+
     fn merge(&mut self, new: Self, dialect: Dialect) {
         if self.property.key == new.property.key {
             self.property.merge(new.property.handler, dialect);

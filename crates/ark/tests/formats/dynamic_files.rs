@@ -54,10 +54,9 @@ fn a_lone_tree_shows_the_width() {
     for format in generate::formats().filter(|format| format.dialect != Dialect::V8) {
         for root in [None, Some(Default::default())] {
             let mut profile = Profile::new(format);
-            profile.trees.insert(
-                Type::new(Kind::CLASS, 64, 9).with_root(true),
-                Tree { prototype: Type::NONE, root },
-            );
+            profile
+                .trees
+                .insert(Type::new(Kind::CLASS, 64, 9).with_root(true), Tree::new(Type::NONE, root));
             let read = Profile::from_bytes(&profile.to_bytes().unwrap()).unwrap();
             assert_eq!((read.format.width, read.trees), (format.width, profile.trees));
         }

@@ -166,7 +166,7 @@ fn a_voided_transition_stays_void() {
         let mut profile = empty(Dialect::V16);
         profile.add_transition(
             class(1),
-            Transition { base: class(base), instance: class(2), ..Default::default() },
+            Transition::new(Type::NONE, class(base), class(2), Type::NONE),
         );
         profile
     };
@@ -182,12 +182,8 @@ fn a_voided_transition_stays_void() {
 
 #[test]
 fn tracks_widen_and_keep_the_symbol_bit() {
-    let tree = |handler| Tree {
-        prototype: Type::NONE,
-        root: Some(Root {
-            properties: vec![Property { key: "x".into(), handler }],
-            ..Root::default()
-        }),
+    let tree = |handler| {
+        Tree::new(Type::NONE, Some(Root::new(0, 0, vec![Property { key: "x".into(), handler }])))
     };
     for (old, new, merged) in
         [(0x97, 0x21, 0xb1), (0x37, 0x43, 0x43), (0x47, 0x11, 0x41), (0x37, 0x11, 0x37)]

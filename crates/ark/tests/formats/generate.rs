@@ -46,7 +46,7 @@ pub(crate) fn dynamic(format: Format, seed: u64) -> Profile {
         }
         if format.dialect >= Dialect::V14 {
             let [before, base_root, base, instance, prototype] = [(); 5].map(|()| this.ty());
-            profile.add_transition(before, Transition { base_root, base, instance, prototype });
+            profile.add_transition(before, Transition::new(base_root, base, instance, prototype));
         }
     }
     profile
@@ -160,16 +160,18 @@ impl Generator {
     }
 
     fn tree(&mut self) -> Tree {
-        let child =
-            |this: &mut Self| (this.ty(), Child { property: this.property(), edges: this.edges() });
-        let root = self.random.bool().then(|| Root {
-            object_type: self.random.u8(..),
-            object_size: self.random.u32(..),
-            properties: self.properties(),
-            edges: self.edges(),
-            children: self.many(0..4, child).into_iter().collect(),
+        let child = |this: &mut Self| {
+            let (ty, mut child) = (this.ty(), Child::new(this.property()));
+            child.edges = this.edges();
+            (ty, child)
+        };
+        let root = self.random.bool().then(|| {
+            let mut root = Root::new(self.random.u8(..), self.random.u32(..), self.properties());
+            root.edges = self.edges();
+            root.children = self.many(0..4, child).into_iter().collect();
+            root
         });
-        Tree { prototype: self.ty(), root }
+        Tree::new(self.ty(), root)
     }
 }
 

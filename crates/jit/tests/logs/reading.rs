@@ -101,7 +101,7 @@ fn interleaved_threads_keep_their_own_deopts() {
 #[test]
 fn a_report_in_both_forms_counts_once() {
     let report = Event::Stats(Stats::default());
-    let at = |seconds| Origin { time: Duration::from_secs(seconds), pid: 1, tid: 1 };
+    let at = |seconds| Origin::new(Duration::from_secs(seconds), 1, 1);
     let line = report.to_console();
     let [first, second] = [60, 120].map(|time| report.to_system_event(&at(time)).unwrap());
     let times = |parts: &[&str]| -> Vec<_> {

@@ -49,7 +49,7 @@ fn random_event(rng: &mut Rng) -> Event {
 #[test]
 fn what_is_written_is_read_back() {
     let mut rng = Rng::with_seed(1);
-    let origin = Origin { time: Duration::from_millis(1_760_000_061_007), pid: 7, tid: 123_456 };
+    let origin = Origin::new(Duration::from_millis(1_760_000_061_007), 7, 123_456);
     for _ in 0..3000 {
         let event = random_event(&mut rng);
         let forms = [event.to_console(), event.to_hilog(&origin)];
@@ -70,7 +70,7 @@ fn a_name_cannot_pose_as_a_line() {
 fn garbled_logs_never_panic() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..400 {
-        let origin = Origin { time: Duration::from_secs(rng.u64(..1 << 38)), pid: 1, tid: 2 };
+        let origin = Origin::new(Duration::from_secs(rng.u64(..1 << 38)), 1, 2);
         let mut text = Vec::new();
         for _ in 0..8 {
             let event = random_event(&mut rng);

@@ -40,7 +40,10 @@ fn every_case_gives_upstreams_answer_or_the_intended_one() {
         let number = |key: &str| case[key].as_u64().map(|value| value as u32);
         let mut options = Options::default();
         options.dex_name = case["dex_name"].as_str().unwrap().into();
-        options.only_kind = number("only_kind").map(|kind| Kind::from_number(kind as u8).unwrap());
+        options.only_kind = number("only_kind").map(|number| {
+            let kinds = [Kind::Function, Kind::Class, Kind::CounterRange];
+            kinds.into_iter().find(|&kind| kind as u8 == number as u8).unwrap()
+        });
         options.hot_rate = number("hot_rate").unwrap_or(options.hot_rate);
         options.hot_count = number("hot_count");
         options.profile_mode = case["profile_mode"] == true;

@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use updraft_runtime::static_ap::{Method, Profile};
+use updraft_ark::static_ap::{Method, Profile};
 use updraft_testkit::{run, scratch};
 
 use crate::{in_crate, library, static_profile};

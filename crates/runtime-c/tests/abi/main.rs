@@ -6,7 +6,7 @@ mod header;
 
 use std::path::{Path, PathBuf};
 
-use updraft_runtime::static_ap;
+use updraft_ark::static_ap;
 
 fn in_crate(relative: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)

@@ -275,7 +275,7 @@ impl Diagnostics {
     fn log(&self, event: &Event) {
         let start = self.options.start.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let time = start.saturating_add(self.options.clock.now().saturating_sub(self.created));
-        let origin = Origin { time, pid: std::process::id(), tid: sys::thread_id() };
+        let origin = Origin::new(time, std::process::id(), sys::thread_id());
         let mut failure = None;
         for sink in &self.options.sinks {
             if let Target::Events(receive) = &sink.0 {

@@ -42,6 +42,7 @@ impl Dump<'_> {
 
 /// A module of the program.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Module {
     /// Its bytecode file, from [`Manager::add_abc`](super::Manager::add_abc).
     pub abc: u32,
@@ -49,6 +50,13 @@ pub struct Module {
     pub id: u32,
     /// Its name.
     pub name: Text,
+}
+
+impl Module {
+    /// The module `id` of the bytecode file `abc`.
+    pub fn new(abc: u32, id: u32, name: impl Into<Text>) -> Self {
+        Self { abc, id, name: name.into() }
+    }
 }
 
 /// A function and the feedback at its sites. An `offset` is a position in its bytecode.
@@ -197,7 +205,7 @@ fn add_shapes(profile: &mut Profile, feedback: Feedback) {
             profile.trees.entry(define.local).or_default().prototype = define.prototype;
         }
         Feedback::Tree(root, tree) => {
-            let first = || Tree { prototype: tree.prototype, root: None };
+            let first = || Tree::new(tree.prototype, None);
             profile.trees.entry(root).or_insert_with(first).merge(tree, dialect);
         }
         Feedback::Transition(instance, transition) if dialect >= Dialect::V14 => {

@@ -6,7 +6,7 @@
 //! # let folder = updraft_testkit::scratch();
 //! # let folder = folder.path();
 //! let manager = Manager::new(Options::new(folder))?;
-//! let module = Module { abc: manager.add_abc("app.abc", 0x504f_fab4)?, id: 1, name: "Cart".into() };
+//! let module = Module::new(manager.add_abc("app.abc", 0x504f_fab4)?, 1, "Cart");
 //! let profiler = manager.profiler(move |function: u64, _: &Dump| {
 //!     let mut function = Function::new(module.clone(), function as u32, "total");
 //!     function.branch(12, 990, 10);

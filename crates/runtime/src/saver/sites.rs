@@ -10,12 +10,34 @@ use super::FileId;
 /// The instructions of a method that are profiled, each by its offset in the method's code.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Sites<'a> {
-    /// Virtual calls.
-    pub calls: &'a [u32],
-    /// Jumps.
-    pub branches: &'a [u32],
-    /// Throws.
-    pub throws: &'a [u32],
+    pub(super) calls: &'a [u32],
+    pub(super) branches: &'a [u32],
+    pub(super) throws: &'a [u32],
+}
+
+impl<'a> Sites<'a> {
+    /// No sites.
+    pub const fn new() -> Self {
+        Self { calls: &[], branches: &[], throws: &[] }
+    }
+
+    /// Sets the virtual calls.
+    #[must_use]
+    pub const fn calls(self, calls: &'a [u32]) -> Self {
+        Self { calls, ..self }
+    }
+
+    /// Sets the jumps.
+    #[must_use]
+    pub const fn branches(self, branches: &'a [u32]) -> Self {
+        Self { branches, ..self }
+    }
+
+    /// Sets the throws.
+    #[must_use]
+    pub const fn throws(self, throws: &'a [u32]) -> Self {
+        Self { throws, ..self }
+    }
 }
 
 /// The counters of one method. A site is found by bisection, so keep those on hot paths.

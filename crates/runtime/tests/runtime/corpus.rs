@@ -53,7 +53,8 @@ fn run_saver_script(case: &Path, mode: Mode, mode_name: &str) -> usize {
                 "branches-off" => {}
                 "file" => _ = saver.track_file(words[1]),
                 "method" => {
-                    let sites = Sites { calls: &pcs(4), branches: &pcs(5), throws: &pcs(6) };
+                    let [calls, branches, throws] = [pcs(4), pcs(5), pcs(6)];
+                    let sites = Sites::new().calls(&calls).branches(&branches).throws(&throws);
                     methods.insert(
                         key(),
                         saver.add_method(saver.file(words[1]), number(2), number(3), sites),

@@ -11,8 +11,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use updraft_ark::static_ap;
 use updraft_runtime::manager::{Dump, Function, Manager, Module, Options, Profiler};
-use updraft_runtime::{Clock, dynamic_ap, static_ap};
+use updraft_runtime::{Clock, dynamic_ap};
 
 /// Longer than anything takes on a loaded machine. Only a failing test waits for it.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -57,7 +58,7 @@ fn manager_options(output: &Path) -> Options {
 
 /// A function of the first abc file, whose size is its id.
 fn function(id: u64) -> Function {
-    let mut function = Function::new(Module { abc: 64, id: 1, name: "m".into() }, id as u32, "f");
+    let mut function = Function::new(Module::new(64, 1, "m"), id as u32, "f");
     function.bytecode_size = id as u32;
     function
 }

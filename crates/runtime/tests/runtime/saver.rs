@@ -3,14 +3,14 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::{Arc, mpsc};
 
+use updraft_ark::static_ap::Receiver;
 use updraft_io::FileLock;
 use updraft_runtime::saver::{Method, Mode, Options, Saver, Sites};
-use updraft_runtime::static_ap::Receiver;
 use updraft_testkit::{assert_mentions, scratch};
 
 use crate::{ManualClock, PATIENCE, static_profile, taken};
 
-pub(crate) const SITES: Sites = Sites { calls: &[4], branches: &[8], throws: &[12] };
+pub(crate) const SITES: Sites = Sites::new().calls(&[4]).branches(&[8]).throws(&[12]);
 
 fn start(path: &Path, adjust: impl FnOnce(&mut Options)) -> (Saver, Arc<Method>) {
     let mut options = Options::new(path);

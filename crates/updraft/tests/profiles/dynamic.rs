@@ -73,7 +73,7 @@ fn check_names_the_methods_that_a_rebuild_broke_in_every_dialect() {
         folder.write("run", profile.to_bytes().unwrap());
         assert_mentions(
             &folder.run("check run", 0).stdout,
-            &["run is intact", profile.format.release()],
+            &["run is intact", &profile.format.to_string()],
         );
         for (build, status, expected) in [
             ("same", 0, ["belongs to this build", "2 matching, 0 not"]),
