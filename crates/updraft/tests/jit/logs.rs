@@ -80,7 +80,7 @@ fn the_other_formats_keep_every_event() {
 #[test]
 fn text_without_events_and_damaged_lines_are_explained() {
     let error = with_input("show", "one\ntwo\n", |show| run_failing(show, 2));
-    assert_mentions(&error, &["standard input", "not a JIT log", "2 lines"]);
+    assert_mentions(&error, &["standard input", "not a JIT log", "2 lines, none is"]);
 
     let cut = format!("{STORY}[jit] compile method:m, text si");
     let shown = with_input("show", &cut, output);

@@ -54,6 +54,26 @@ fn profdump_fails_with_a_status() {
 }
 
 #[test]
+fn the_other_tools_profile_is_not_called_damaged() {
+    let folder = Folder::with([("js.ap", dynamic_file(1)), ("ets.ap", static_file(1))]);
+    for (line, status, verdict) in [
+        ("profdump ets.ap o", 2, "ets.ap is an ArkCompiler static profile, not"),
+        (
+            "aptool dump --ap-path js.ap --output o",
+            1,
+            "js.ap is an ArkCompiler dynamic profile, not",
+        ),
+        (
+            "aptool merge --ap-path ets.ap --ap-path js.ap --output o",
+            2,
+            "js.ap is an ArkCompiler dynamic",
+        ),
+    ] {
+        assert_mentions(&folder.run(&format!("compat {line}"), status).stderr, &[verdict]);
+    }
+}
+
+#[test]
 fn profdump_merges_into_a_folder() {
     let folder = Folder::with([("a.ap", dynamic_file(1)), ("out/b.ap", dynamic_file(2))]);
     let result = folder.run("compat profdump -m :a.ap:gone.ap:out/b.ap out", 0);

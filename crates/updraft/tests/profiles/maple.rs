@@ -1,4 +1,4 @@
-use updraft_maple::Profile;
+use updraft_maple::{Block, Profile};
 use updraft_testkit::assert_mentions;
 
 use crate::Folder;
@@ -23,6 +23,14 @@ fn show_applies_the_rate_the_count_and_the_dex_filter() {
         serde_json::from_str::<Profile>(&json).unwrap().to_bytes().unwrap(),
         folder.read("run")
     );
+}
+
+#[test]
+fn modules_are_not_ranked_without_calls() {
+    let mut profile = Profile::default();
+    profile.classes.push(Block { module: "core-all".into(), items: vec!["LShop;".into()] });
+    let folder = Folder::with([("run", profile.to_bytes().unwrap())]);
+    assert_mentions(&folder.run("show run", 0).stdout, &["\nModules (1)\nname\ncore-all\n"]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use updraft_ark::abc::{AbcFile, base_name};
 use updraft_ark::static_ap::{ClassContext, DumpFilter, Merger, Profile};
 use updraft_io::{FileError, replace_file};
 
-use crate::commands::profiles::{Bytecode, Input, load_abc, shown, write_dump};
+use crate::commands::profiles::{ArkStatic, Bytecode, load_abc, open_as, shown, write_dump};
 use crate::terminal;
 
 const BAD_USAGE: u8 = 1;
@@ -109,7 +109,7 @@ pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode> {
 }
 
 fn read(path: &Path) -> Result<Profile> {
-    Input::open(path)?.parse(Profile::from_bytes)
+    open_as(path, &ArkStatic)?.parse(Profile::from_bytes)
 }
 
 fn merge(args: &MergeArgs) -> Result<(), (u8, anyhow::Error)> {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use updraft_ark::dynamic_ap::{Profile, Stored};
 use updraft_io::{printable, read_text, replace_file};
 
-use crate::commands::profiles::{ArkDynamic, Input, MergePolicy, merge_files, shown, write_dump};
+use crate::commands::profiles::{ArkDynamic, MergePolicy, merge_files, open_as, shown, write_dump};
 use crate::terminal;
 
 const USAGE: &str = "\
@@ -137,7 +137,7 @@ pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode> {
 }
 
 fn dump(source: &Path, destination: &Path, threshold: u32) -> Result<()> {
-    let stored = Input::open(source)?.parse(Stored::from_bytes)?;
+    let stored = open_as(source, &ArkDynamic)?.parse(Stored::from_bytes)?;
     write_dump(source, destination, |out| stored.dump(threshold, out))
 }
 

@@ -27,11 +27,12 @@ impl JitLog {
         let text = decode_text(&bytes);
         let log = Log::parse(&text);
         if log.entries.is_empty() {
-            let problem = format!(
-                "is not a profile, and not a JIT log: of {}, {} looked like a JIT's and none was whole",
-                counted(text.lines().count(), "line"),
-                log.damaged_lines
-            );
+            let lines = counted(text.lines().count(), "line");
+            let found = match log.damaged_lines {
+                0 => "none is a JIT's".into(),
+                damaged => format!("{damaged} looked like a JIT's and none was whole"),
+            };
+            let problem = format!("is not a profile, and not a JIT log: of {lines}, {found}");
             let advice = "For a log, switch the JIT on and log at DEBUG. `updraft show --help` lists what else updraft reads";
             return Err(BadContent { path, problem, advice }.into());
         }

@@ -206,14 +206,20 @@ fn print_summary(
     let mut modules: Vec<_> =
         calls.into_iter().filter(|(module, _)| options.keeps_module(profile, module)).collect();
     modules.sort_by_key(|&(_, calls)| Reverse(calls));
-    table::print(
-        out,
-        "Hottest modules",
-        [">calls", "module"],
-        &modules,
-        top,
-        |(module, calls)| [calls.to_string(), printable(module).to_string()],
-    )?;
+    if functions.is_empty() {
+        table::print(out, "Modules", ["name"], &modules, top, |(module, _)| {
+            [printable(module).to_string()]
+        })?;
+    } else {
+        table::print(
+            out,
+            "Hottest modules",
+            [">calls", "module"],
+            &modules,
+            top,
+            |(module, calls)| [calls.to_string(), printable(module).to_string()],
+        )?;
+    }
     SETS.into_iter().try_for_each(|(kind, title)| {
         table::print(out, title, ["name"], &hotness.keys(kind), top, |key| {
             let name =

@@ -8,6 +8,7 @@ mod ark_dynamic;
 mod ark_static;
 mod check;
 mod diff;
+mod expected;
 mod family;
 mod flags;
 mod input;
@@ -23,7 +24,9 @@ use std::process::ExitCode;
 
 pub(super) use abc::{Bytecode, load_abc};
 pub(super) use ark_dynamic::ArkDynamic;
-pub(super) use input::{Input, shown};
+pub(super) use ark_static::ArkStatic;
+pub(super) use expected::open_as;
+pub(super) use input::shown;
 pub(super) use merge::{MergePolicy, merge_files};
 pub(super) use show::write_dump;
 

@@ -21,7 +21,7 @@ use super::merge::{MergePolicy, Merger, Rejection};
 use super::show::{Format, View, print_json};
 use super::table::counted;
 
-pub(super) struct ArkStatic;
+pub(crate) struct ArkStatic;
 
 /// Every release writes the same layout.
 const ORIGIN: &str = "ArkCompiler static profile from OpenHarmony 6.0 to 7.0 (format 001)";
