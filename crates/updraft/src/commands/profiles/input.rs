@@ -68,12 +68,23 @@ impl Input {
 
     /// The whole content.
     pub(super) fn into_bytes(self) -> Result<Vec<u8>, FileError> {
-        let Self { path, head: mut bytes, file } = self;
+        let mut bytes = Vec::new();
+        self.read_into(&mut bytes).map(|()| bytes)
+    }
+
+    /// In bytes, or 0 for a pipe.
+    pub(super) fn size(&self) -> u64 {
+        self.file.metadata().map_or(0, |file| file.len())
+    }
+
+    fn read_into(self, bytes: &mut Vec<u8>) -> Result<(), FileError> {
+        let Self { path, head, file } = self;
+        bytes.clone_from(&head);
         let mut read = || {
             let size = file.metadata()?.len();
             if size <= MAX_WHOLE_SIZE {
                 bytes.try_reserve_exact((size as usize).saturating_sub(bytes.len()))?;
-                (&file).take(MAX_WHOLE_SIZE).read_to_end(&mut bytes)?;
+                (&file).take(MAX_WHOLE_SIZE).read_to_end(bytes)?;
             }
             match size.max(bytes.len() as u64) {
                 ..=MAX_WHOLE_SIZE => Ok(()),
@@ -83,8 +94,7 @@ impl Input {
                 )),
             }
         };
-        read().map_err(|cause| FileError::new("read", &path, cause))?;
-        Ok(bytes)
+        read().map_err(|cause| FileError::new("read", &path, cause))
     }
 
     /// Reads the whole content, and names the file if `parse` rejects it.
@@ -92,8 +102,18 @@ impl Input {
         self,
         parse: impl FnOnce(&[u8]) -> Result<T, ReadError>,
     ) -> anyhow::Result<T> {
+        self.parse_in(&mut Vec::new(), parse)
+    }
+
+    /// Like [`parse`](Self::parse), in a `buffer` that serves many inputs.
+    pub(super) fn parse_in<T>(
+        self,
+        buffer: &mut Vec<u8>,
+        parse: impl FnOnce(&[u8]) -> Result<T, ReadError>,
+    ) -> anyhow::Result<T> {
         let path = self.path.clone();
-        Ok(parse(&self.into_bytes()?).map_err(|cause| BadContent::unreadable(&path, &cause))?)
+        self.read_into(buffer)?;
+        Ok(parse(buffer).map_err(|cause| BadContent::unreadable(&path, &cause))?)
     }
 }
 
