@@ -1,4 +1,4 @@
-//! Methods whose names and sites share a few long lists, so that reading one allocates nothing.
+//! Methods whose names and sites share a few lists, so that reading one allocates nothing.
 
 use std::ops::Range;
 
@@ -68,6 +68,22 @@ impl Lists {
         self.accesses.clear();
         self.slots.clear();
         self.defines.clear();
+    }
+
+    /// Moves everything to lists of the exact size, and keeps the room for the next record.
+    pub(super) fn take(&mut self) -> Self {
+        fn exact<T>(scratch: &mut Vec<T>) -> Vec<T> {
+            let mut items = Vec::with_capacity(scratch.len());
+            items.append(scratch);
+            items
+        }
+        Self {
+            names: exact(&mut self.names),
+            scalars: exact(&mut self.scalars),
+            accesses: exact(&mut self.accesses),
+            slots: exact(&mut self.slots),
+            defines: exact(&mut self.defines),
+        }
     }
 
     pub(super) fn name(&self, method: &Packed) -> &[u8] {

@@ -15,26 +15,25 @@ use super::{Conflict, Format, MergeError, Profile, RecordId, read};
 pub struct Run {
     /// Everything but `packed`. It has each record, and the methods that show the format and the build.
     outline: Profile,
-    packed: BTreeMap<RecordId, Vec<Packed>>,
-    lists: Lists,
+    packed: BTreeMap<RecordId, (Vec<Packed>, Lists)>,
     methods_read: usize,
 }
 
 impl Run {
     /// Like [`Profile::from_bytes`], then [`Profile::drop_cold`].
     pub fn from_bytes(bytes: &[u8], threshold: u32) -> Result<Self, ReadError> {
-        let (mut packed, mut lists) = (BTreeMap::new(), Lists::default());
-        let mut outline = read::without_records(bytes, &mut lists, |id, methods, _| {
-            packed.entry(id).or_insert(methods);
+        let mut packed = BTreeMap::new();
+        let mut outline = read::without_records(bytes, |id, methods, lists| {
+            packed.entry(id).or_insert((methods, lists.take()));
         })?;
-        let methods_read = packed.values().map(Vec::len).sum();
-        packed.retain(|_, methods| {
+        let methods_read = packed.values().map(|(methods, _)| methods.len()).sum();
+        packed.retain(|_, (methods, _)| {
             methods.retain(|method| !is_cold(method.mode, method.count, threshold));
             !methods.is_empty()
         });
 
         let (mut has_access, mut has_define) = (false, false);
-        for (id, methods) in &mut packed {
+        for (id, (methods, lists)) in &mut packed {
             let record = outline.records.entry(id.clone()).or_default();
             methods.retain(|method| {
                 let shows_format =
@@ -48,7 +47,7 @@ impl Run {
                 !is_telling
             });
         }
-        Ok(Self { outline, packed, lists, methods_read })
+        Ok(Self { outline, packed, methods_read })
     }
 
     /// The VM that it belongs to.
@@ -69,17 +68,17 @@ impl Run {
     }
 
     /// Adds it to the earlier runs in `sum`.
-    pub fn merge_into(mut self, sum: &mut Profile) -> Result<(), MergeError> {
+    pub fn merge_into(self, sum: &mut Profile) -> Result<(), MergeError> {
         let renumbering = sum.absorb(self.outline)?;
         let (dialect, mut seen) = (sum.format.dialect, BTreeSet::new());
-        for (id, methods) in self.packed {
+        for (id, (methods, mut lists)) in self.packed {
             // Two abc ids can have one path. As in the outline, the first of their records stays.
             let id = renumbering.record(id);
             if !seen.insert(id.clone()) {
                 continue;
             }
             let methods = methods.iter().map(|method| {
-                let (id, mut method) = self.lists.unpack(method);
+                let (id, mut method) = lists.unpack(method);
                 renumbering.method(&mut method);
                 (id, method)
             });

@@ -66,7 +66,7 @@ fn inputs_that_are_read_on_a_second_thread_count_once_and_in_order() {
         let mut run = dynamic_run(Dialect::V16, visits, shapes);
         for record in run.records.values_mut() {
             let (_, render) = record.methods.pop_last().unwrap();
-            record.methods.extend((5000..7000).map(|offset| (offset, render.clone())));
+            record.methods.extend((5000..13_000).map(|offset| (offset, render.clone())));
         }
         run
     };

@@ -104,33 +104,29 @@ fn mismatch(offset: u64, what: &str, found: impl std::fmt::Display) -> ReadError
 /// Hands the records to `receive` instead of keeping them.
 pub(super) fn without_records(
     bytes: &[u8],
-    lists: &mut Lists,
     receive: impl FnMut(RecordId, Vec<Packed>, &mut Lists),
 ) -> Result<Profile, ReadError> {
-    Ok(parse_sections(&Header::read(bytes)?, lists, receive)?.0)
+    Ok(parse_sections(&Header::read(bytes)?, receive)?.0)
 }
 
 fn parse(header: &Header) -> Result<(Profile, Vec<(u32, Type)>), ReadError> {
     let mut records = BTreeMap::new();
-    let (profile, type_pool) =
-        parse_sections(header, &mut Lists::default(), |id, methods, lists| {
-            let methods = methods.iter().map(|method| lists.unpack(method)).collect();
-            records.entry(id).or_insert(Record { methods });
-            lists.clear();
-        })?;
+    let (profile, type_pool) = parse_sections(header, |id, methods, lists| {
+        let methods = methods.iter().map(|method| lists.unpack(method)).collect();
+        records.entry(id).or_insert(Record { methods });
+    })?;
     Ok((Profile { records, ..profile }, type_pool))
 }
 
 fn parse_sections(
     header: &Header,
-    lists: &mut Lists,
     receive: impl FnMut(RecordId, Vec<Packed>, &mut Lists),
 ) -> Result<(Profile, Vec<(u32, Type)>), ReadError> {
     let (mut context, type_pool) = read_type_pool(header)?;
     let mut profile = Profile::new(header.format);
     read_checksums(header, &mut profile)?;
     read_pools(header, &context, &mut profile)?;
-    records::read(header, &mut context, lists, receive)?;
+    records::read(header, &mut context, receive)?;
     layouts::read(header, &mut context, &mut profile)?;
     profile.format = context.format;
     Ok((profile, type_pool))

@@ -11,14 +11,14 @@ use crate::dynamic_ap::{
     SCALAR_SIZE, SCALAR_TAG, Scalar, Slot, Type,
 };
 
-/// Hands each record to `receive`, with its methods sorted. Their parts are added to `lists`.
+/// Hands each record to `receive`, with its methods sorted. Their parts are in the lists.
 pub(super) fn read(
     header: &Header,
     context: &mut Context,
-    lists: &mut Lists,
     mut receive: impl FnMut(RecordId, Vec<Packed>, &mut Lists),
 ) -> Result<(), ReadError> {
     let (mut reader, record_count) = header.listed(Section::Records, 13, "records")?;
+    let lists = &mut Lists::default();
     for _ in 0..record_count {
         let id = match context.format.dialect.has_pools() {
             true => RecordId::Type(context.next_ref(&mut reader)?),
@@ -31,6 +31,7 @@ pub(super) fn read(
         }
         sort_unique(&mut methods, |method| method.id);
         receive(id, methods, lists);
+        lists.clear();
     }
     Ok(())
 }

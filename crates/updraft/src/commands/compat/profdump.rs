@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
-use updraft_ark::dynamic_ap::{Profile, Stored};
+use updraft_ark::dynamic_ap::Profile;
 use updraft_io::{printable, read_text, replace_file};
 
 use crate::commands::profiles::{ArkDynamic, MergePolicy, merge_files, open_as, shown, write_dump};
@@ -137,7 +137,7 @@ pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode> {
 }
 
 fn dump(source: &Path, destination: &Path, threshold: u32) -> Result<()> {
-    let stored = open_as(source, &ArkDynamic)?.parse(Stored::from_bytes)?;
+    let stored = ArkDynamic::read_stored(open_as(source, &ArkDynamic)?)?;
     write_dump(source, destination, |out| stored.dump(threshold, out))
 }
 

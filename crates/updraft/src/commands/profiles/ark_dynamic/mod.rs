@@ -2,6 +2,7 @@
 
 mod bytecode;
 mod diff;
+mod heap;
 mod names;
 mod sum;
 mod summary;
@@ -28,6 +29,12 @@ pub(crate) struct ArkDynamic;
 
 impl ArkDynamic {
     pub(crate) const DEFAULT_THRESHOLD: u32 = 1;
+
+    /// Reads a file for a process that does little else.
+    pub(crate) fn read_stored(input: Input) -> Result<Stored> {
+        heap::prepare_for(input.size());
+        input.parse(Stored::from_bytes)
+    }
 }
 
 /// What it is and which release wrote it.
@@ -65,7 +72,7 @@ impl Family for ArkDynamic {
     fn show(&self, input: Input, flags: &Flags, view: View, out: &mut dyn Write) -> Result<()> {
         let threshold = flags.heat.hotness_threshold.unwrap_or(Self::DEFAULT_THRESHOLD);
         let (path, bytecode) = (input.path().to_owned(), flags.bytecode()?);
-        let mut stored = input.parse(Stored::from_bytes)?;
+        let mut stored = Self::read_stored(input)?;
         match view.format {
             Format::Upstream => return Ok(stored.dump(threshold, out)?),
             Format::Text => stored.profile.drop_cold(threshold),

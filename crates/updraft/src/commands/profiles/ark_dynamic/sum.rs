@@ -6,7 +6,7 @@ use std::thread;
 use anyhow::{Context, Result, bail};
 use updraft_ark::dynamic_ap::{Profile, Run};
 
-use super::{ArkDynamic, content};
+use super::{ArkDynamic, content, heap};
 use crate::commands::profiles::input::{Input, shown};
 use crate::commands::profiles::merge::{MergePolicy, Merger, Rejection};
 use crate::commands::profiles::table::counted;
@@ -19,6 +19,8 @@ pub(super) struct Sum {
     profile: Option<Profile>,
     /// The last input, which was accepted and is not yet in `profile`.
     pending: Option<Run>,
+    /// Holds each input in turn. A freed one would be cut up for methods, and the next would not fit.
+    buffer: Vec<u8>,
     policy: MergePolicy,
     threshold: u32,
     methods_read: usize,
@@ -28,7 +30,15 @@ pub(super) struct Sum {
 impl Sum {
     pub(super) fn new(policy: MergePolicy) -> Self {
         let threshold = policy.hotness_threshold.unwrap_or(ArkDynamic::DEFAULT_THRESHOLD);
-        Self { profile: None, pending: None, policy, threshold, methods_read: 0, has_warned: false }
+        Self {
+            profile: None,
+            pending: None,
+            buffer: Vec::new(),
+            policy,
+            threshold,
+            methods_read: 0,
+            has_warned: false,
+        }
     }
 
     fn add_pending(&mut self) {
@@ -39,10 +49,17 @@ impl Sum {
 
     /// Reads `input`, and brings the sum up to date meanwhile.
     fn read(&mut self, input: Input) -> Result<Run> {
+        heap::prepare_for(input.size());
+        let mut buffer = std::mem::take(&mut self.buffer);
+        if input.size() > buffer.capacity() as u64 {
+            // Runs of one program have similar sizes. The read reports a lack of memory.
+            buffer = Vec::new();
+            let _ = buffer.try_reserve_exact((input.size() / 8 * 9) as usize);
+        }
         let (threshold, mut unread, mut run) = (self.threshold, Some(input), None);
         let mut read = || {
             if let Some(input) = unread.take() {
-                run = Some(input.parse(|bytes| Run::from_bytes(bytes, threshold)));
+                run = Some(input.parse_in(&mut buffer, |bytes| Run::from_bytes(bytes, threshold)));
             }
         };
         thread::scope(|scope| {
@@ -53,6 +70,7 @@ impl Sum {
             self.add_pending();
         });
         read();
+        self.buffer = buffer;
         run.expect("one of the threads has read it")
     }
 }
@@ -80,6 +98,7 @@ impl Merger for Sum {
     }
 
     fn finish(mut self: Box<Self>) -> Result<(Vec<u8>, String)> {
+        self.buffer = Vec::new();
         self.add_pending();
         let mut profile = self.profile.context("no input was usable")?;
         profile.drop_cold(self.threshold);
