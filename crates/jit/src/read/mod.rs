@@ -44,9 +44,16 @@ impl Log {
     /// For bytes that may be UTF-16, call `updraft_io::decode_text` first.
     pub fn parse(text: &str) -> Self {
         let mut reader = Reader::default();
-        for line in text.lines() {
+        // A serial console can end a line with CR alone, and a device's shell with CR CR LF.
+        for line in text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')) {
             // Files that were joined keep their byte-order marks.
-            reader.line(envelope::without_colours(line).trim_start_matches('\u{feff}').trim());
+            let is_padding = |it: char| it.is_whitespace() || matches!(it, '\u{feff}' | '\0');
+            let mut line = envelope::without_colours(line);
+            // A log that was copied from a web page has no-break spaces.
+            if line.contains('\u{a0}') {
+                line = line.replace('\u{a0}', " ").into();
+            }
+            reader.line(line.trim_matches(is_padding));
         }
         let times = envelope::resolve(&reader.stamps);
         reader.log.entries.iter_mut().zip(times).for_each(|(entry, time)| entry.time_us = time);

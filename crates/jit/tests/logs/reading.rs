@@ -47,6 +47,16 @@ fn each_release_words_a_compilation_its_own_way() {
 }
 
 #[test]
+fn line_endings_padding_and_no_break_spaces_make_no_difference() {
+    let text = "[trace] Check Type: A\n[compiler] Deoptimize    at f (a.ts:1:2)\n\
+                BytecodeInst func:g\nldai 1\nreturn\n[jit] [fastjit] compile method:m: 2ms\n";
+    assert_eq!(events(text).len(), 3);
+    for (from, to) in [("\n", "\r"), ("\n", "\r\r\n"), ("\n", "\0\n"), (" ", "\u{a0}")] {
+        assert_eq!(Log::parse(&text.replace(from, to)), Log::parse(text), "{to:?}");
+    }
+}
+
+#[test]
 fn prefixes_give_times_and_ids() {
     for (prefix, second, pid, tid) in [
         (

@@ -81,6 +81,8 @@ fn the_other_formats_keep_every_event() {
 fn text_without_events_and_damaged_lines_are_explained() {
     let error = with_input("show", "one\ntwo\n", |show| run_failing(show, 2));
     assert_mentions(&error, &["standard input", "not a JIT log", "2 lines, none is"]);
+    let spread = "{\n\"name_\": \"ARK_STATS_JIT\"\n}\n";
+    assert_mentions(&with_input("show", spread, |show| run_failing(show, 2)), &["on one line"]);
 
     let cut = format!("{STORY}[jit] compile method:m, text si");
     let shown = with_input("show", &cut, output);

@@ -33,7 +33,12 @@ impl JitLog {
                 damaged => format!("{damaged} looked like a JIT's and none was whole"),
             };
             let problem = format!("is not a profile, and not a JIT log: of {lines}, {found}");
-            let advice = "For a log, switch the JIT on and log at DEBUG. `updraft show --help` lists what else updraft reads";
+            let advice = match log.damaged_lines {
+                0 => {
+                    "For a log, switch the JIT on and log at DEBUG. `updraft show --help` lists what else updraft reads"
+                }
+                _ => "Give the log as it was written, with each message or JSON event on one line",
+            };
             return Err(BadContent { path, problem, advice }.into());
         }
         if log.damaged_lines > 0 {
