@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from html import escape
 
 from .compare import Result, Results
-from .report import COUNT_TITLES, count_ratio, time_ratio
+from .report import CLOCK_TITLES, COUNT_TITLES, count_ratio, time_ratio
 from .timing import Ratio
 from .variants import VARIANTS
 
@@ -32,7 +32,7 @@ def svg(results: Results) -> str:
         for count in ("icache_misses", "itlb_misses", "taken_branches")
         if count in first["plain"].counts
     ]
-    panels += ["time"] * bool(first["plain"].seconds)
+    panels += list(first["plain"].seconds)[:1]
 
     width = 2 * MARGIN + LABEL_WIDTH + max(len(panels), 2) * PANEL_WIDTH
     columns = (width - 2 * MARGIN) // LEGEND_COLUMN
@@ -70,9 +70,8 @@ def _panel(results: Results, measure: str, shown: list[str], left: int, top: int
     scale = (PANEL_WIDTH - VALUE_WIDTH) / max(
         [1, *(ratio.high for group in groups for ratio in group)]
     )
-    yield _text(
-        left, top - 9, COUNT_TITLES.get(measure, "Time, with 95% interval"), 'font-weight="bold"'
-    )
+    title = COUNT_TITLES.get(measure) or f"{CLOCK_TITLES[measure]}, with 95% interval"
+    yield _text(left, top - 9, title, 'font-weight="bold"')
     bottom = top + len(groups) * (len(shown) * BAR_HEIGHT + GROUP_GAP) - GROUP_GAP
     baseline = f"M{left + scale:.1f} {top - 3}V{bottom + 3}"
     yield f'<path d="{baseline}" stroke="#aab" stroke-dasharray="3"/>'
@@ -90,8 +89,8 @@ def _panel(results: Results, measure: str, shown: list[str], left: int, top: int
 
 
 def _ratio(variants: dict[str, Result], variant: str, measure: str) -> Ratio:
-    if measure == "time":
-        return time_ratio(variants, variant)
+    if measure in CLOCK_TITLES:
+        return time_ratio(variants, variant, measure)
     exact = count_ratio(variants, variant, measure)
     return Ratio(exact, exact, exact)
 

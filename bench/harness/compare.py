@@ -5,19 +5,20 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from . import simulate, timing
+from . import shared_core, simulate, timing
 from .shell import BenchError
 from .variants import Builder, Settings
 from .workloads.base import Workload
 
-MEASURES = ("cache", "tlb", "time")
+CLOCKS = ("cpu", "time")
+MEASURES = ("cache", "tlb", *CLOCKS)
 
 
 @dataclass
 class Result:
     counts: dict[str, int] = field(default_factory=dict)
-    # One time per round.
-    seconds: list[float] = field(default_factory=list)
+    # For each clock, one time per round.
+    seconds: dict[str, list[float]] = field(default_factory=dict)
 
 
 # By workload, then by variant.
@@ -41,9 +42,12 @@ def measure(
             )
         if "tlb" in measures:
             results[variant].counts |= simulate.tlb_counts(workload.name, binary, workload.counted)
+    if "cpu" in measures:
+        for variant, seconds in shared_core.cpu_seconds(workload.timed, binaries, rounds).items():
+            results[variant].seconds["cpu"] = seconds
     if "time" in measures:
         for variant, seconds in time_binaries(workload, binaries, rounds).items():
-            results[variant].seconds = seconds
+            results[variant].seconds["time"] = seconds
     return results
 
 

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def writable_file(path: Path) -> Path:
 @dataclass(frozen=True)
 class Outcome:
     seconds: float
+    cpu_seconds: float
     output_digest: str
 
 
@@ -57,6 +59,7 @@ class Job:
         recorder: Command = (),
         simulator: Command = (),
         log: Path | None = None,
+        when_ready: Callable[[], object] = lambda: None,
     ) -> Outcome:
         """`recorder` follows a whole process tree. `simulator` must start the program itself."""
         launcher = unprivileged_launcher() if self.data else []
@@ -71,8 +74,9 @@ class Job:
                 output.open("wb") as stdout,
                 errors.open("wb") as stderr,
             ):
+                when_ready()
                 start = time.perf_counter()
-                status = subprocess.call(
+                process = subprocess.Popen(
                     command,
                     cwd=folder,
                     env={"PATH": os.environ["PATH"], "LC_ALL": "C"},
@@ -80,10 +84,12 @@ class Job:
                     stdout=stdout,
                     stderr=stderr,
                 )
+                _, status, usage = os.wait4(process.pid, 0)
                 seconds = time.perf_counter() - start
-            if status != 0:
-                raise failure(command, status, errors.read_text(errors="replace"))
-            return Outcome(seconds, file_digest(output))
+                process.returncode = os.waitstatus_to_exitcode(status)
+            if process.returncode != 0:
+                raise failure(command, process.returncode, errors.read_text(errors="replace"))
+            return Outcome(seconds, usage.ru_utime + usage.ru_stime, file_digest(output))
 
     def check_output(self, binary: Path, plain: Path) -> None:
         if self._output_digest(binary) != self._output_digest(plain):

@@ -19,6 +19,7 @@ COUNT_TITLES = {
     "hot_text_bytes": "Hot text",
     "instructions": "Instructions",
 }
+CLOCK_TITLES = {"cpu": "CPU time", "time": "Wall time"}
 PEERS = ("bolt-instrumented", "propeller")
 
 
@@ -31,29 +32,31 @@ def count_ratio(variants: dict[str, Result], variant: str, count: str) -> float:
     return variants[variant].counts[count] / variants["plain"].counts[count]
 
 
-def time_ratio(variants: dict[str, Result], variant: str, baseline: str = "plain") -> Ratio:
-    return paired_ratio(variants[variant].seconds, variants[baseline].seconds)
+def time_ratio(
+    variants: dict[str, Result], variant: str, clock: str, baseline: str = "plain"
+) -> Ratio:
+    return paired_ratio(variants[variant].seconds[clock], variants[baseline].seconds[clock])
 
 
 def markdown(results: Results) -> str:
     first = next(iter(results.values()))
     counts = [count for count in COUNT_TITLES if count in first["plain"].counts]
-    timed = bool(first["plain"].seconds)
+    clocks = list(first["plain"].seconds)
     rows = [
         [name, VARIANTS[variant].title, *_cells(variants, variant, counts)]
         for name, variants in results.items()
         for variant in variants
     ]
-    if len(results) > 1 and (counts or timed):
+    if len(results) > 1 and (counts or clocks):
         rows += [
-            ["Geometric mean", VARIANTS[variant].title, *_means(results, variant, counts, timed)]
+            ["Geometric mean", VARIANTS[variant].title, *_means(results, variant, counts, clocks)]
             for variant in first
             if variant != "plain"
         ]
     header = ["Workload", "Variant", *(COUNT_TITLES[count] for count in counts)]
-    table = markdown_table(header + ["Time (95% interval)"] * timed, rows)
-    if "best" in first and (counts or timed) and all(peer in first for peer in PEERS):
-        table += "\n" + _against_peers(results, counts, timed)
+    table = markdown_table(header + [f"{CLOCK_TITLES[it]} (95% interval)" for it in clocks], rows)
+    if "best" in first and (counts or clocks) and all(peer in first for peer in PEERS):
+        table += "\n" + _against_peers(results, counts, clocks)
     return table
 
 
@@ -62,23 +65,23 @@ def _cells(variants: dict[str, Result], variant: str, counts: list[str]) -> list
     result = variants[variant]
     if variant == "plain":
         cells = [_absolute(count, result.counts[count]) for count in counts]
-        return cells + ([f"{statistics.median(result.seconds):.2f} s"] if result.seconds else [])
+        return cells + [f"{statistics.median(times):.2f} s" for times in result.seconds.values()]
     cells = [f"{count_ratio(variants, variant, count):.3f}" for count in counts]
-    return cells + ([time_ratio(variants, variant).format()] if result.seconds else [])
+    return cells + [time_ratio(variants, variant, clock).format(3) for clock in result.seconds]
 
 
 def _absolute(count: str, value: int) -> str:
     return f"{value / 1024:.0f} KiB" if count == "hot_text_bytes" else f"{value / 1e6:.2f} M"
 
 
-def _means(results: Results, variant: str, counts: list[str], timed: bool) -> list[str]:
+def _means(results: Results, variant: str, counts: list[str], clocks: list[str]) -> list[str]:
     columns = [[count_ratio(each, variant, count) for each in results.values()] for count in counts]
-    if timed:
-        columns.append([time_ratio(each, variant).median for each in results.values()])
+    for clock in clocks:
+        columns.append([time_ratio(each, variant, clock).median for each in results.values()])
     return [f"{statistics.geometric_mean(column):.3f}" for column in columns]
 
 
-def _against_peers(results: Results, counts: list[str], timed: bool) -> str:
+def _against_peers(results: Results, counts: list[str], clocks: list[str]) -> str:
     """`best` over whichever peer did better on each count, and over each peer in time."""
     ratios = {
         name: [
@@ -87,12 +90,12 @@ def _against_peers(results: Results, counts: list[str], timed: bool) -> str:
         ]
         for name, variants in results.items()
     }
-    timed_peers = PEERS if timed else ()
+    timed_peers = [(clock, peer) for clock in clocks for peer in PEERS]
     rows = [
         [
             name,
             *(f"{ratio:.3f}" for ratio in ratios[name]),
-            *(time_ratio(variants, "best", peer).format() for peer in timed_peers),
+            *(time_ratio(variants, "best", *timed).format(3) for timed in timed_peers),
         ]
         for name, variants in results.items()
     ]
@@ -102,16 +105,15 @@ def _against_peers(results: Results, counts: list[str], timed: bool) -> str:
             ["Geometric mean", *(f"{mean:.3f}" for mean in means), *[""] * len(timed_peers)]
         )
     header = ["`best` over the better peer", *(COUNT_TITLES[count] for count in counts)]
-    return markdown_table(
-        header + [f"Time over {VARIANTS[peer].title}" for peer in timed_peers], rows
-    )
+    header += [f"{CLOCK_TITLES[clock]} over {VARIANTS[peer].title}" for clock, peer in timed_peers]
+    return markdown_table(header, rows)
 
 
 def as_json(results: Results) -> str:
     def entry(variants: dict[str, Result], variant: str) -> dict[str, object]:
         result = variants[variant]
-        ratio = asdict(time_ratio(variants, variant)) if result.seconds else None
-        return {**result.counts, "seconds": result.seconds, "time_ratio": ratio}
+        ratios = {clock: asdict(time_ratio(variants, variant, clock)) for clock in result.seconds}
+        return {**result.counts, "seconds": result.seconds, "time_ratios": ratios}
 
     workloads = {
         name: {variant: entry(variants, variant) for variant in variants}

@@ -1,0 +1,43 @@
+"""CPU times of variants that run at once on one core, where noise hits them all alike."""
+
+import os
+import random
+import shutil
+import threading
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from .job import Job
+from .shell import note
+from .store import scratch
+
+START_TIMEOUT_SECONDS = 120
+
+
+def cpu_seconds(job: Job, binaries: Mapping[str, Path], rounds: int) -> dict[str, list[float]]:
+    """One time per round for each binary."""
+    order = list(binaries)
+    shuffler = random.Random(0)
+    seconds: dict[str, list[float]] = {name: [] for name in order}
+    note(f"timing {', '.join(order)} on one core: {rounds} rounds")
+    for _ in range(rounds):
+        shuffler.shuffle(order)
+        for name, taken in zip(order, _round(job, [binaries[it] for it in order]), strict=True):
+            seconds[name].append(taken)
+    return seconds
+
+
+def _round(job: Job, binaries: list[Path]) -> list[float]:
+    pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+    start = threading.Barrier(len(binaries), timeout=START_TIMEOUT_SECONDS)
+
+    def run(binary: Path) -> float:
+        # A file keeps its physical pages, and with them its luck in the outer caches.
+        with scratch() as folder:
+            folder.chmod(0o755)
+            copy = Path(shutil.copy(binary, folder / "program"))
+            return job.run(copy, recorder=pinned, when_ready=start.wait).cpu_seconds
+
+    with ThreadPoolExecutor(len(binaries)) as threads:
+        return list(threads.map(run, binaries))
