@@ -12,7 +12,7 @@ use crate::plan::Plan;
 use crate::target::Target;
 use crate::{
     CcProfile, CcVersion, Error, LdProfile, Options, Preset, Report, Statistics, best, directives,
-    prefetch, sequences,
+    outline, prefetch, sequences,
 };
 
 /// The stages of [`generate`], in order.
@@ -123,7 +123,9 @@ fn lay_out<'a>(
     report: &mut Report,
 ) -> (Plan<'a>, Vec<&'static str>) {
     let (layout, params, merges, cloned, functions, scores) = Default::default();
-    let mut plan = Plan { binary, graphs, layout, params, merges, cloned, functions, scores };
+    let left_out = outline::left_out(binary.block_map(), &graphs, &samples.counts);
+    let mut plan =
+        Plan { binary, graphs, left_out, layout, params, merges, cloned, functions, scores };
     let mut llvm_options = Vec::new();
     match &options.preset {
         // Prefetches need no recording.

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use updraft_binary::Binary;
+use updraft_binary::{Binary, LinkAddress};
 use updraft_layout::{ClonedPath, Layout, MergeStats, Params, Score, original_scores};
 
 use crate::graphs::Graphs;
@@ -19,6 +19,8 @@ pub(crate) struct Plan<'a> {
     /// The directives of each function, without counts, hashes or comments.
     pub(crate) functions: Vec<FunctionProfile>,
     pub(crate) scores: OnceLock<Vec<[Score; 2]>>,
+    /// See [`Outline::left_out`](crate::Outline::left_out).
+    pub(crate) left_out: Vec<(LinkAddress, u64)>,
 }
 
 impl Plan<'_> {
