@@ -1,0 +1,126 @@
+//! The page of a native program and its layout.
+
+mod footprint;
+mod graph;
+mod tables;
+
+use std::os::unix::ffi::OsStrExt;
+
+use serde::Serialize;
+use updraft_binary::Binary;
+use updraft_io::printable;
+use updraft_layout::{Block, Function};
+use updraft_propeller::{Forecast, Outline, Report};
+
+use crate::html::json;
+use crate::words::{bytes, change};
+use crate::{Page, grouped};
+use footprint::{Footprint, Piece};
+
+const MOST_CELLS: u64 = 128 * 48;
+
+/// The charts. The functions are the page's first table.
+#[derive(Debug, Serialize)]
+pub(crate) struct Native {
+    /// Where the heat map of the old layout starts, in hexadecimal.
+    start: String,
+    cell_bytes: u64,
+    cell_count: u64,
+    before: Footprint,
+    after: Footprint,
+}
+
+impl Page {
+    /// The page of a layout, from what `generate_with_outline` made of `binary`.
+    pub fn of_layout(binary: &Binary, outline: &Outline, report: &Report) -> Self {
+        let heats: Vec<f64> = outline.program.functions.iter().map(executed_bytes).collect();
+        let mut order: Vec<usize> = (0..heats.len()).collect();
+        order.sort_by(|&one, &other| heats[other].total_cmp(&heats[one]));
+        let mut rows = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(row, &function)| rows[function] = row);
+        let graphs = graph::all(binary.block_map(), outline, &rows);
+        let has_run = |&function: &usize| outline.program.functions[function].has_run();
+        order.truncate(order.iter().rposition(has_run).map_or(0, |last| last + 1));
+
+        let native = Native::of(binary, outline, &rows);
+        let name = binary.path().file_name().unwrap_or_default();
+        let mut page = Self { title: printable(name.as_bytes()).to_string(), ..Self::default() };
+        page.findings =
+            report.forecast.map(prediction).into_iter().chain([native.packing()]).collect();
+        page.warnings.clone_from(&report.warnings);
+        page.notes = report.to_string().lines().map(Into::into).collect();
+        page.notes.extend(binary.build_id().map(|id| format!("Build id   {id}")));
+        page.tables.push(tables::functions(binary, outline, &order, &heats, &graphs));
+        page.tables.extend(tables::left_out(binary, outline, report));
+        page.graphs = order.iter().map(|&function| json(&graphs[function]) + "\n").collect();
+        page.native = Some(native);
+        page
+    }
+}
+
+fn executed_bytes(function: &Function) -> f64 {
+    function.blocks.iter().map(|block| f64::from(block.size) * block.frequency as f64).sum()
+}
+
+impl Native {
+    fn of(binary: &Binary, outline: &Outline, rows: &[u32]) -> Self {
+        let mapped = binary.block_map().blocks().iter();
+        let start = Footprint::page_start(mapped.clone().map(|it| it.address.0).min().unwrap_or(0));
+        let piece = |offset, block: &Block, function: usize| Piece {
+            offset,
+            size: block.size,
+            count: block.frequency,
+            row: rows[function],
+        };
+        let mut before = Vec::new();
+        for (function, graph) in outline.program.functions.iter().enumerate() {
+            // A copy has the address of its original.
+            let hot = graph.blocks.iter().filter(|block| block.frequency > 0);
+            before.extend(hot.map(|block| piece(block.address - start, block, function)));
+        }
+        // Jumps come, go and change in size, which only the compiler settles.
+        let (mut after, mut packed) = (Vec::new(), 0);
+        for at in outline.layout.blocks() {
+            let block = &outline.program[at];
+            after.extend((block.frequency > 0).then(|| piece(packed, block, at.function as usize)));
+            packed += u64::from(block.size);
+        }
+        let span = mapped.map(|block| block.end().0 - start).fold(packed, u64::max);
+        let cell_bytes = span.div_ceil(MOST_CELLS).next_power_of_two().max(16);
+        Self {
+            start: format!("{start:#x}"),
+            cell_bytes,
+            cell_count: span.div_ceil(cell_bytes),
+            before: Footprint::of(&before, cell_bytes),
+            after: Footprint::of(&after, cell_bytes),
+        }
+    }
+
+    fn packing(&self) -> String {
+        let [(old_lines, old_pages), (lines, pages)] = [&self.before, &self.after].map(|side| {
+            let (lines, pages) = (bytes(side.needed_bytes()), side.pages.needed());
+            (lines, format!("{} page{}", grouped(pages), if pages == 1 { "" } else { "s" }))
+        });
+        let pages = match pages == old_pages {
+            true => format!("stays on {pages}"),
+            false => format!("from {old_pages} to {pages}"),
+        };
+        format!(
+            "The code behind 99% of the execution goes from {old_lines} of cache lines to {lines}, \
+             and {pages}."
+        )
+    }
+}
+
+fn prediction(forecast: Forecast) -> String {
+    let branches = change(forecast.taken_branches, "taken branches");
+    if !forecast.is_fetch_bound() {
+        return format!(
+            "This workload has little to gain from layout, as its code already stays in the \
+             instruction cache. The new layout should have {branches}."
+        );
+    }
+    let misses = change(forecast.cache_misses, "instruction cache misses");
+    let roughly = if forecast.is_from_paths { "" } else { "roughly " };
+    format!("The new layout is predicted to have {roughly}{misses} and {branches}.")
+}

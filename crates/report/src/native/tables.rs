@@ -1,0 +1,113 @@
+//! The functions that were laid out, and the code that ran and was not.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use updraft_binary::{Binary, LinkAddress, demangle};
+use updraft_io::printable;
+use updraft_layout::Block;
+use updraft_propeller::{Outline, Report};
+
+use super::graph::Graph;
+use crate::{Kind, Table};
+
+/// The functions of `outline` that `order` lists.
+pub(super) fn functions(
+    binary: &Binary,
+    outline: &Outline,
+    order: &[usize],
+    heats: &[f64],
+    graphs: &[Graph],
+) -> Table {
+    let columns = [
+        ("% executed", Kind::Number),
+        ("function", Kind::Name),
+        ("calls", Kind::Number),
+        ("bytes", Kind::Number),
+        ("hot bytes", Kind::Number),
+        ("jumps before", Kind::Number),
+        ("jumps after", Kind::Number),
+        ("jumps saved", Kind::Number),
+        ("source", Kind::Text),
+    ];
+    let (map, total) = (binary.block_map(), heats.iter().sum::<f64>().max(1.0));
+    // Damaged debug information costs only the column.
+    let lines = binary.source_lines().ok();
+    let row = |&function: &usize| {
+        let origin = &map[outline.origins[function]];
+
+        let originals = &outline.program.functions[function].blocks[..origin.block_ids().len()];
+        let size = |is_counted: fn(&&Block) -> bool| {
+            originals.iter().filter(is_counted).map(|block| u64::from(block.size)).sum::<u64>()
+        };
+        let [before, after] = graphs[function].taken_jumps();
+        let source = lines.as_ref().and_then(|lines| lines.outermost_at(origin.address));
+        [
+            format!("{:.3}", 100.0 * heats[function] / total),
+            readable(binary.names(origin).next().unwrap_or_default()),
+            graphs[function].calls().to_string(),
+            size(|_| true).to_string(),
+            size(|block| block.frequency > 0).to_string(),
+            before.to_string(),
+            after.to_string(),
+            (i128::from(before) - i128::from(after)).to_string(),
+            source
+                .map(|line| printable(last_folder_on(&line.to_string())).to_string())
+                .unwrap_or_default(),
+        ]
+    };
+    Table::of("Functions", columns, order.iter().map(row)).without_empty_columns()
+}
+
+/// A page gets passed around, and the rest of a build's path is long and private.
+fn last_folder_on(path: &str) -> &str {
+    path.rmatch_indices('/').nth(1).map_or(path, |(slash, _)| &path[slash + 1..])
+}
+
+fn readable(symbol: &[u8]) -> String {
+    printable(&*demangle(&String::from_utf8_lossy(symbol))).to_string()
+}
+
+pub(super) fn left_out(binary: &Binary, outline: &Outline, report: &Report) -> Option<Table> {
+    let mut totals = BTreeMap::<_, u64>::new();
+    for &(address, count) in &outline.left_out {
+        let total = totals.entry(owner(binary, address)).or_default();
+        *total = total.saturating_add(count);
+    }
+    let mut totals: Vec<_> = totals.into_iter().collect();
+    totals.sort_by_key(|&(_, count)| Reverse(count));
+    let all = report.branches.saturating_add(report.hits).max(1) as f64;
+    let (share, unit) = if report.branches > 0 {
+        ("% of branches", "branches")
+    } else {
+        ("% of samples", "samples")
+    };
+    let columns =
+        [(share, Kind::Number), (unit, Kind::Number), ("code", Kind::Text), ("reason", Kind::Text)];
+    let rows = totals.iter().map(|&((_, name, reason), count)| {
+        let share = format!("{:.3}", 100.0 * count as f64 / all);
+        [share, count.to_string(), readable(name), reason.into()]
+    });
+    (!totals.is_empty()).then(|| Table::of("Code that keeps its layout", columns, rows))
+}
+
+/// The start and the name of the function or section that holds `address`, and why it has no graph.
+fn owner(binary: &Binary, address: LinkAddress) -> (Option<LinkAddress>, &[u8], &'static str) {
+    let map = binary.block_map();
+    let section = binary.section_at(address).map_or(&b"(no section)"[..], |section| &section.name);
+    if let Some(block) = map.target_block(address) {
+        let function = &map[map[block].function];
+        let name = binary.names(function).next().unwrap_or(b"(no symbol)");
+        let reason = match section.starts_with(b".text") {
+            true => "its name is shared, or unfit for a profile",
+            false => "outside .text",
+        };
+        return (Some(function.address), name, reason);
+    }
+    let earlier = &binary.symbols()[..binary.symbols().partition_point(|it| it.address <= address)];
+    let symbol = earlier.iter().rev().find(|it| it.is_function && it.size > 0);
+    match symbol.filter(|symbol| address.0 - symbol.address.0 < symbol.size) {
+        Some(symbol) => (Some(symbol.address), &symbol.name, "no block map"),
+        None => (None, section, "no block map"),
+    }
+}
