@@ -59,19 +59,39 @@ pub(crate) fn unstripped(links: &Path, path: &Path) -> PathBuf {
     kept.filter(|kept| kept.exists()).unwrap_or_else(|| path.to_owned())
 }
 
-/// The percentage of function bytes that have no block map, where that is enough to matter.
-pub(crate) fn notably_unmapped(binary: &Binary) -> Option<u64> {
-    let (mut all, mut unmapped, mut previous) = (0_u64, 0_u64, None);
-    for symbol in binary.symbols().iter().filter(|symbol| symbol.is_function && symbol.size > 0) {
-        if previous.replace(symbol.address) != Some(symbol.address) {
-            all = all.saturating_add(symbol.size);
-            if binary.block_map().source_block(symbol.address).is_none() {
-                unmapped = unmapped.saturating_add(symbol.size);
+/// The functions that have no block map.
+pub(crate) struct Unmapped {
+    /// Of all function bytes.
+    pub(crate) percent: u64,
+    /// The percentage of their own bytes that is Rust.
+    pub(crate) rust_percent: u64,
+}
+
+impl Unmapped {
+    /// `None` unless they are enough to matter.
+    pub(crate) fn if_notable(binary: &Binary) -> Option<Self> {
+        let (mut all, mut unmapped, mut rust, mut previous) = (0_u64, 0_u64, 0_u64, None);
+        for symbol in binary.symbols().iter().filter(|it| it.is_function && it.size > 0) {
+            if previous.replace(symbol.address) != Some(symbol.address) {
+                all = all.saturating_add(symbol.size);
+                if binary.block_map().source_block(symbol.address).is_none() {
+                    unmapped = unmapped.saturating_add(symbol.size);
+                    rust = rust.saturating_add(if is_rust(&symbol.name) { symbol.size } else { 0 });
+                }
             }
         }
+        // Start-up code is most of a tiny program.
+        (unmapped > 16 << 10 && unmapped > all / 5).then(|| Self {
+            percent: unmapped / (all / 100),
+            rust_percent: rust / (unmapped / 100),
+        })
     }
-    // Start-up code is most of a tiny program.
-    (unmapped > 16 << 10 && unmapped > all / 5).then(|| unmapped / (all / 100))
+}
+
+/// The older of Rust's two manglings is that of C++, with a hash as its last part.
+fn is_rust(symbol: &[u8]) -> bool {
+    let is_hash = |part: &[u8]| part.starts_with(b"17h") && part.ends_with(b"E");
+    symbol.starts_with(b"_R") || symbol.starts_with(b"_ZN") && symbol.windows(20).any(is_hash)
 }
 
 /// LLVM leaves the symbols of split-off parts without a type, and backtraces then skip them.

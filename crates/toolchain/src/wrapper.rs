@@ -29,6 +29,8 @@ pub(crate) struct Plan {
     /// The lld for each clang, or the only one under cargo.
     pub(crate) linkers: Vec<(PathBuf, PathBuf)>,
     pub(crate) strip: Option<PathBuf>,
+    /// Whether gcc may compile objects before clang has.
+    pub(crate) allows_mixing: bool,
 }
 
 impl Plan {

@@ -15,6 +15,7 @@ use updraft_io::read_text;
 
 use crate::discovery::on_path;
 use crate::error::{cannot, fail, shown};
+use crate::linked::Unmapped;
 use crate::wrapper::{Dialect, Plan};
 use crate::{
     Built, Ending, Error, OLDEST_LLVM, Pgo, Project, Rustc, Stage, Tool, WorkFolder, files, linked,
@@ -104,6 +105,7 @@ impl CargoProject {
             name: selection.name.clone(),
             linkers: vec![("rustc".into(), lld)],
             strip: objcopy.or_else(|| on_path("strip")),
+            allows_mixing: false,
         };
         Ok((Self { request, selection, rustc, plan, output_folder, pgo_key: String::new() }, work))
     }
@@ -180,12 +182,7 @@ impl Project for CargoProject {
                     shown(&path)
                 );
             }
-            warning = linked::notably_unmapped(&binary).map(|percent| {
-                format!(
-                    "{percent}% of the code keeps its layout: C libraries, and without LTO the standard \
-                     library. `lto = true` in the profile covers the latter"
-                )
-            });
+            warning = Unmapped::if_notable(&binary).map(explain_unmapped);
         }
         Ok(Some(Built { path, unstripped, warning }))
     }
@@ -193,4 +190,15 @@ impl Project for CargoProject {
     fn finish(&mut self, _: Ending) -> Result<(), Error> {
         files::remove_folder(&self.plan.links())
     }
+}
+
+fn explain_unmapped(Unmapped { percent, rust_percent }: Unmapped) -> String {
+    const FOREIGN: &str = "code that rustc did not compile, such as C or assembly";
+    const LTO: &str = "`lto = true` in the profile brings";
+    let what = match rust_percent {
+        90.. => format!("the precompiled standard library. {LTO} that in"),
+        ..=10 => FOREIGN.into(),
+        _ => format!("the precompiled standard library, and {FOREIGN}. {LTO} the former in"),
+    };
+    format!("{percent}% of the code keeps its layout: {what}")
 }

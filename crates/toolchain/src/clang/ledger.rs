@@ -24,6 +24,7 @@ pub(super) enum Note {
     UnfitCompiler,
     OptimizingCompiler,
     LinkInput,
+    LinkOutput,
 }
 
 pub(super) struct Ledger {

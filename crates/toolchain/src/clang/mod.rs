@@ -7,6 +7,7 @@ mod names;
 mod objects;
 pub(crate) mod wrapper;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -18,8 +19,9 @@ use updraft_binary::Binary;
 
 use crate::discovery::{answer, on_path};
 use crate::error::{cannot, fail, shown};
+use crate::linked::Unmapped;
 use crate::wrapper::Plan;
-use crate::{Built, Ending, Error, OLDEST_LLVM, Project, Stage, Tool, WorkFolder, files, linked};
+use crate::{Built, Ending, Error, Project, Stage, Tool, WorkFolder, files, linked};
 use compilers::Compilers;
 use ledger::{Ledger, Note, modified};
 
@@ -55,6 +57,7 @@ impl ClangProject {
             name: binary.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             linkers: compilers.linkers(),
             strip,
+            allows_mixing: false,
         };
         let binary = std::path::absolute(binary).map_err(cannot("find", binary))?;
         let (command, roots) = (command.to_owned(), BTreeSet::new());
@@ -62,6 +65,11 @@ impl ClangProject {
             Self { command, binary, compilers, plan, ledger, began, roots, builds: 0 };
         project.add_root(".".as_ref());
         Ok(project)
+    }
+
+    /// Lets the build start with gcc or an old clang, which otherwise ends it at once.
+    pub fn allow_mixed_compilers(&mut self) {
+        self.plan.allows_mixing = true;
     }
 
     fn add_root(&mut self, folder: &Path) -> bool {
@@ -102,16 +110,31 @@ impl ClangProject {
         Ok(found)
     }
 
+    /// A sentence on the programs and libraries that the build has linked.
+    fn list_links(&self) -> String {
+        const MOST: usize = 8;
+        let outputs = self.ledger.noted(Note::LinkOutput);
+        let mut paths: Vec<_> = outputs.iter().filter_map(|it| it.canonicalize().ok()).collect();
+        // A namesake is the likeliest, and then the main program, which tends to be the largest.
+        paths.sort_by_cached_key(|path| {
+            let size = path.metadata().map_or(0, |metadata| metadata.len());
+            (!path.ends_with(&self.plan.name), Reverse(size), path.clone())
+        });
+        paths.dedup();
+        let names: Vec<_> = paths.iter().take(MOST).map(|path| shown(path).to_string()).collect();
+        match paths.len() {
+            0 => "It linked nothing with $CC, $CXX or a compiler from PATH".into(),
+            1..=MOST => format!("It linked {}", names.join(", ")),
+            all => format!("It linked {} and {} more", names.join(", "), all - MOST),
+        }
+    }
+
     /// Why the build would have compiled nothing with our flags.
     fn explain_no_map(&self) -> String {
         if let Some(compiler) = self.ledger.noted(Note::UnfitCompiler).first() {
-            format!(
-                "The build ran {}, and only clang {OLDEST_LLVM} or newer can follow a block layout. \
-                 Make it use $CC and $CXX, as in --build 'make CC=\"$CC\" CXX=\"$CXX\"'",
-                shown(compiler)
-            )
+            wrapper::explain_unfit(compiler)
         } else {
-            "The build did not compile it with $CC, $CXX or a compiler from PATH. If it was configured \
+            "the build did not compile it with $CC, $CXX or a compiler from PATH. If it was configured \
              earlier, with a compiler's full path, let --build configure a new folder, as in \
              'cmake -B build-updraft && cmake --build build-updraft'. If it was up to date, let \
              --build clean first"
@@ -167,9 +190,10 @@ impl Project for ClangProject {
     fn collect(&mut self, stage: &Stage) -> Result<Option<Built>, Error> {
         let Ok(path) = self.binary.canonicalize() else {
             fail!(
-                "the build succeeded, but did not make {}. Give --binary the path of the program or \
-                 shared library that it links",
-                shown(&self.binary)
+                "the build succeeded, but did not make {}. {}. Give --binary the path of the \
+                 program or shared library to optimize",
+                shown(&self.binary),
+                self.list_links()
             );
         };
         if self.claim_strays()? {
@@ -184,9 +208,9 @@ impl Project for ClangProject {
             fail!("the build strips {} of its symbols. Take that step out", shown(&path));
         }
         if self.ledger.noted(Note::Clang).is_empty() || stage.is_mapped() && !has_map {
-            fail!("{} cannot be optimized. {}", shown(&self.binary), self.explain_no_map());
+            fail!("{} cannot be optimized: {}", shown(&self.binary), self.explain_no_map());
         }
-        let warning = linked::notably_unmapped(&binary).filter(|_| has_map).map(|percent| {
+        let warning = Unmapped::if_notable(&binary).filter(|_| has_map).map(|Unmapped { percent, .. }| {
             format!(
                 "{percent}% of the code keeps its layout, as this build did not compile it with clang: \
                  prebuilt libraries, assembly, or objects that only a clean build would redo"

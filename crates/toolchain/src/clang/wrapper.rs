@@ -8,10 +8,10 @@ use std::process::{Command, ExitStatus, Stdio};
 use super::command_line::{Invocation, join_words};
 use super::ledger::{Ledger, Note};
 use super::names;
-use crate::error::cannot;
+use crate::error::{cannot, fail, shown};
 use crate::stage::UNIQUE_NAMES;
 use crate::wrapper::{Plan, run_compiler};
-use crate::{Error, files, linked};
+use crate::{Error, OLDEST_LLVM, files, linked};
 
 /// Where lld is stricter than the GNU linker that the project may be used to. These come first,
 /// so that the project's own options win.
@@ -31,11 +31,20 @@ pub(crate) fn run(
     };
     let ledger = Ledger::of(&plan.work);
     ledger.note(if is_fit { Note::Clang } else { Note::UnfitCompiler }, compiler)?;
+    if !is_fit && !plan.allows_mixing && is_main_compiler(plan, &invocation, &ledger) {
+        fail!(
+            "{}. If it compiles only a helper or a small part, pass --mixed-compilers",
+            explain_unfit(compiler)
+        );
+    }
     if invocation.optimizes {
         ledger.note(Note::OptimizingCompiler, compiler)?;
     }
     for input in invocation.inputs.iter().filter(|_| invocation.links) {
         ledger.note(Note::LinkInput, &folder.join(input))?;
+    }
+    if invocation.links && !invocation.is_partial {
+        ledger.note(Note::LinkOutput, &folder.join(&invocation.outputs[0]))?;
     }
     for output in &invocation.outputs {
         ledger.claim_output(&folder.join(output), invocation.inputs.contains(output))?;
@@ -67,6 +76,22 @@ pub(crate) fn run(
         linked::finish(plan, &invocation.outputs[0], strips)?;
     }
     Ok(status)
+}
+
+/// Spares the user a whole build. A helper program that is made in one step is no evidence.
+fn is_main_compiler(plan: &Plan, invocation: &Invocation, ledger: &Ledger) -> bool {
+    let makes_target = invocation.outputs.iter().any(|output| output.ends_with(&plan.name));
+    invocation.compiles
+        && (!invocation.links || makes_target)
+        && ledger.noted(Note::Clang).is_empty()
+}
+
+pub(super) fn explain_unfit(compiler: &Path) -> String {
+    format!(
+        "the build runs {}, and only clang {OLDEST_LLVM} or newer can follow a block layout. \
+         Make it use $CC and $CXX, as in --build 'make CC=\"$CC\" CXX=\"$CXX\"'",
+        shown(compiler)
+    )
 }
 
 fn compile(

@@ -12,9 +12,15 @@ const RESULT: &str = "target/updraft/my-app";
 fn a_stripped_workspace_keeps_its_flags_and_catches_panics() {
     let tree = Tree::of("cargo");
     let bench = "--bench '{} 1000 0' --bench-pairs 6";
-    let report = tree
-        .optimize(&format!("{OPTIMIZE} --features loud --save-layout saved {bench} {TRAINING}"));
+    let report = tree.optimize(&format!(
+        "{OPTIMIZE} --features loud --save-layout saved {bench} {TRAINING} 2>&1"
+    ));
     assert_mentions(&report, &["the same from both builds", "Verdict", RESULT]);
+    assert_mentions(
+        &report,
+        &["layout: the precompiled standard library. `lto", ".work/report.html"],
+    );
+    assert_mentions(&tree.run("cat target/updraft/.work/report.html"), &["engine::advance"]);
     assert_eq!(tree.run(&format!("{RESULT} 10 5")), "caught at 5\n26 config=true loud=true\n");
     assert!(tree.binary(RESULT).symbols().is_empty());
     assert_mentions(&tree.run("cat target/updraft/.work/layout/cc.txt"), &["engine7advance"]);

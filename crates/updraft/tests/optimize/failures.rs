@@ -21,7 +21,9 @@ fn a_failing_step_shows_its_output_and_changes_nothing() {
         ("--build 'make && $CC -c absent.c' --train {}", ["the build failed", "absent.c"]),
         ("--build make --train 'echo no input; exit 7'", ["exit status: 7", "no input"]),
         ("--build make --train true --train-runs 1", ["no samples of app", "{} stands for"]),
-        ("--build true --train {}", ["did not make app", "--binary"]),
+        ("--build true --train {}", ["did not make app", "linked nothing"]),
+        ("--build '$CC *.c -o other' --train {}", ["It linked other.", "--binary"]),
+        ("--build make --train 'echo >trained' --bench absent", ["the benchmark", "absent"]),
         ("--build make --train {} -o .", ["cannot write .", "Name a file"]),
         ("--build make --recording absent", ["cannot read absent", "Check the path"]),
         ("--build make --train {} --work-dir .", ["holds other files", "--work-dir"]),
@@ -67,6 +69,12 @@ fn other_compilers_are_refused() {
         &["clang 16", "19 or newer"],
     );
     assert_mentions(&tree.refuse(&format!("{OPTIMIZE} 'make CC=gcc'")), &["gcc", "use $CC"]);
+    for build in ["make CC=gcc", "gcc *.c -o app"] {
+        tree.refuse(&format!("{OPTIMIZE} '{build}'"));
+        assert_eq!(tree.run("grep -c 'use .CC' .updraft/logs/1-build.log"), "1\n", "{build}");
+    }
+    let mixed = |build: &str| format!("{OPTIMIZE} '{build}' --mixed-compilers");
+    assert_mentions(&tree.refuse(&mixed("make CC=gcc")), &["cannot be optimized", "runs"]);
     let by_path = format!("{OPTIMIZE} \"make CC=$(command -v clang-22)\"");
     assert_mentions(&tree.refuse(&by_path), &["did not compile it with $CC", "full path"]);
 }
@@ -85,4 +93,13 @@ fn an_ignored_layout_is_an_error() {
     tree.run("printf '%s\\n' aliased right left main >saved/ld.txt");
     assert_mentions(&without("-Wl,--symbol-ordering-file"), &["the function order was ignored"]);
     assert!(!tree.root.join("app.optimized").exists());
+}
+
+#[test]
+fn gcc_may_compile_a_helper_or_a_part() {
+    let tree = Tree::of("make");
+    tree.optimize(&format!("{OPTIMIZE} 'gcc *.c -o helper && make'"));
+    let part = format!("{OPTIMIZE} 'make CC=gcc alias.o && make'");
+    assert_mentions(&tree.refuse(&part), &["--mixed-compilers"]);
+    tree.optimize(&format!("{part} --mixed-compilers"));
 }

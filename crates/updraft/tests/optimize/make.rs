@@ -93,12 +93,16 @@ fn pgo_comes_first_and_the_baseline_has_neither() {
     let options = format!("--pgo --save-layout saved --bench-pairs 12 --bench '{bench}'");
     let report = tree.optimize(&format!("{OPTIMIZE} make {options}"));
     assert_mentions(&report, &["the same from both builds", "95% interval", "Verdict    slower"]);
-    assert!(tree.run("cat order").starts_with("old\nnew\nnew\nold\nold\nnew\n"));
+    assert!(tree.run("cat order").starts_with("old\nold\nnew\nnew\nold\nold\nnew\n"));
     assert_mentions(
         &tree.run("llvm-profdata-22 show --all-functions saved/pgo.profdata"),
         &["right"],
     );
+    assert_mentions(&report, &["Report     .updraft/report.html"]);
+    let page = tree.run("cat .updraft/report.html");
+    assert_mentions(&page, &["verdict on this build: slower", "<p>Verified ", "\"right\""]);
     tree.optimize("updraft optimize --build make --binary app --layout saved -o again");
+    assert!(!tree.root.join(".updraft/report.html").exists());
     tree.run("cmp again app.optimized");
 }
 

@@ -31,6 +31,9 @@ pub(in crate::commands) struct ClangArgs {
     /// Leave the optimized build in place, as for `make install`, instead of restoring the earlier one
     #[arg(long, display_order = 10)]
     pub(super) keep_build: bool,
+    /// Go on when the build starts with gcc, because it uses that only for helpers or a small part
+    #[arg(long, display_order = 10)]
+    pub(super) mixed_compilers: bool,
     #[command(flatten)]
     pub(super) shared: SharedArgs,
 }

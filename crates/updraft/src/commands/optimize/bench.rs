@@ -29,9 +29,17 @@ pub(super) struct Bench<'a> {
     pub(super) folder: &'a Path,
 }
 
+/// Runs the benchmark once, so that a mistake in it shows before the other builds.
+pub(super) fn rehearse(phase: Phase, workload: &Workload, binary: &Path) -> anyhow::Result<()> {
+    phase
+        .run("the benchmark of the ordinary build", &mut workload.command(binary, phase.log()?)?)?;
+    phase.finish("");
+    Ok(())
+}
+
 impl Bench<'_> {
-    /// Returns the lines of the result.
-    pub(super) fn run(&self, phase: Phase) -> anyhow::Result<String> {
+    /// Returns the lines of the result, and its verdict.
+    pub(super) fn run(&self, phase: Phase) -> anyhow::Result<(String, &'static str)> {
         // Both are copied, as the way a file was written decides how the kernel maps it.
         copy_file(self.ordinary, &self.folder.join(NAMES[0]))?;
         copy_file(self.place, &self.folder.join(NAMES[1]))?;
@@ -42,7 +50,7 @@ impl Bench<'_> {
         result
     }
 
-    fn compare(&self, phase: Phase) -> anyhow::Result<String> {
+    fn compare(&self, phase: Phase) -> anyhow::Result<(String, &'static str)> {
         let (mut seconds, mut outputs) = ([vec![], vec![]], [HashSet::new(), HashSet::new()]);
         // Pair 0 warms the caches.
         for pair in 0..=self.pairs.unwrap_or(*USUAL_PAIRS.end()) {
@@ -72,12 +80,11 @@ impl Bench<'_> {
             "DIFFERENT"
         };
         let Ratio { estimate, low, high } = ratio;
-        Ok(format!(
+        let lines = format!(
             "Output     {output}\n\
-             Time       {before:.3} s before, {after:.3} s after, paired ratio {estimate:.3} (95% interval {low:.3} to {high:.3})\n\
-             Verdict    {}",
-            ratio.verdict()
-        ))
+             Time       {before:.3} s before, {after:.3} s after, paired ratio {estimate:.3} (95% interval {low:.3} to {high:.3})"
+        );
+        Ok((lines, ratio.verdict()))
     }
 
     /// One run's seconds, and a hash of its standard output.

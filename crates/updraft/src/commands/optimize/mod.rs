@@ -6,6 +6,7 @@ mod flags;
 mod interrupt;
 mod phase;
 mod pipeline;
+mod results;
 mod statistics;
 mod training;
 mod workload;
@@ -42,13 +43,16 @@ pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
 }
 
 fn optimize_with_clang(args: ClangArgs) -> anyhow::Result<ExitCode> {
-    let ClangArgs { build, binary, keep_build, shared } = args;
+    let ClangArgs { build, binary, keep_build, mixed_compilers, shared } = args;
     if shared.print_flags {
         return flags::print_for_clang(&shared);
     }
     let (build, binary) = build.zip(binary).context("give --build and --binary")?;
     let work = WorkFolder::open(shared.work_dir.as_deref().unwrap_or(".updraft".as_ref()))?;
     let mut project = ClangProject::open(&build, &binary, &work)?;
+    if mixed_compilers {
+        project.allow_mixed_compilers();
+    }
     let job = Job {
         train: shared.train.clone().map(Workload::Shell),
         output: shared.output.clone().unwrap_or_else(|| binary.with_added_extension("optimized")),

@@ -1,21 +1,22 @@
 //! The phases of a run, in order.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
 
 use anyhow::{Context, bail, ensure};
 use updraft_binary::Binary;
 use updraft_io::{FileError, StagedFile};
-use updraft_propeller::{Options, generate};
+use updraft_propeller::{Options, generate_with_outline};
+use updraft_report::{Page, grouped};
 use updraft_toolchain::{
     Built, Drift, Ending, Layout, Pgo, Placement, Project, Stage, Tally, WorkFolder, copy_file,
 };
 
 use super::args::{PGO_PROFILE, SharedArgs};
-use super::bench::Bench;
+use super::bench::{self, Bench};
 use super::phase::Phase;
+use super::results::Results;
 use super::workload::Workload;
 use super::{interrupt, shown, training};
 use crate::terminal::{note, warn};
@@ -33,7 +34,14 @@ pub(super) fn run(
     job: &Job,
 ) -> anyhow::Result<ExitCode> {
     interrupt::catch();
-    let mut run = Run { project, work, job, phases: 0, warned: None, results: Vec::new() };
+    let mut run = Run {
+        project,
+        work,
+        job,
+        phases: 0,
+        has_warned_of_build: false,
+        results: Results::default(),
+    };
     let outcome = run.optimize().and_then(|result| interrupt::check().map(|()| result));
     let tidied = run.project.finish(if outcome.is_ok() { job.ending } else { Ending::Failed });
     if let Err(error) = tidied {
@@ -47,8 +55,7 @@ pub(super) fn run(
     fs::create_dir_all(job.output.parent().unwrap_or(&job.output)).ok();
     copy_file(&result, &job.output)
         .with_context(|| format!("the result is only in {}", shown(&result)))?;
-    run.results.push(format!("Wrote      {}", shown(&job.output)));
-    writeln!(std::io::stdout(), "{}", run.results.join("\n"))?;
+    run.results.publish(&job.output, work)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -57,9 +64,8 @@ struct Run<'a> {
     work: &'a WorkFolder,
     job: &'a Job,
     phases: u32,
-    warned: Option<String>,
-    /// The lines for stdout.
-    results: Vec<String>,
+    has_warned_of_build: bool,
+    results: Results,
 }
 
 impl Run<'_> {
@@ -69,12 +75,15 @@ impl Run<'_> {
         self.check_request()?;
         let saved_layout = args.layout.as_deref().map(Layout::load).transpose()?;
         self.work.fresh("logs")?;
+        Results::remove_page(self.work)?;
         note(format_args!("Using {}", self.project.compiler()));
 
         let mut ordinary = None;
-        if args.bench.is_some() {
+        let benchmark = args.bench.clone().map(Workload::Shell);
+        if let Some(workload) = &benchmark {
             let built = self.build("Building as usual", Stage::default())?;
             ordinary = Some(self.keep(&built.path, "ordinary")?);
+            bench::rehearse(self.phase("Trying the benchmark", "bench")?, workload, &built.path)?;
         }
         let pgo = self.compiler_profile()?.map_or(Pgo::Off, Pgo::Use);
         let mut layout = match saved_layout {
@@ -86,9 +95,9 @@ impl Run<'_> {
         if let Some(folder) = &args.save_layout {
             save(&layout, &pgo, folder)?;
         }
-        if let Some((command, ordinary)) = args.bench.clone().zip(ordinary) {
+        if let Some((workload, ordinary)) = benchmark.as_ref().zip(ordinary) {
             let bench = Bench {
-                workload: &Workload::Shell(command),
+                workload,
                 pairs: args.bench_pairs,
                 place: &built.path,
                 ordinary: &ordinary,
@@ -96,7 +105,9 @@ impl Run<'_> {
             };
             let outcome = bench.run(self.phase("Timing both builds", "bench")?);
             let kept = || format!("the untimed result is in {}", shown(&result));
-            self.results.push(outcome.with_context(kept)?);
+            let (lines, verdict) = outcome.with_context(kept)?;
+            self.results.push(lines);
+            self.results.set_verdict(verdict);
         }
         Ok(result)
     }
@@ -134,8 +145,9 @@ impl Run<'_> {
             }
         };
         phase.finish("");
-        if let (None, Some(warning)) = (&self.warned, &built.warning) {
-            warn(self.warned.insert(warning.clone()));
+        if let Some(warning) = built.warning.as_ref().filter(|_| !self.has_warned_of_build) {
+            self.has_warned_of_build = true;
+            self.results.warn(warning);
         }
         Ok(built)
     }
@@ -194,19 +206,28 @@ impl Run<'_> {
         };
         let phase = self.phase("Laying out", "layout")?;
         let binary = Binary::open(&recorded)?;
-        let generated = generate(&binary, &recordings, &Options::default(), &|_, _| {});
-        let profiles = if args.recording.is_empty() || args.recorded_binary.is_some() {
+        let generated =
+            generate_with_outline(&binary, &recordings, &Options::default(), &|_, _| {});
+        let (profiles, outline) = if args.recording.is_empty() || args.recorded_binary.is_some() {
             generated?
         } else {
             generated.context("the recordings do not fit today's build. Name the file that ran with --recorded-binary")?
         };
+        self.results.page = Some(Page::of_layout(&binary, &outline, &profiles.report));
         phase.finish("");
-        profiles.report.warnings.iter().for_each(warn);
+        profiles.report.warnings.iter().for_each(|warning| self.results.warn(warning));
         if profiles.report.branches < all_branches / 3 {
-            warn(format_args!(
+            self.results.warn(format_args!(
                 "only {}% of the training's branches are in this file. The rest are in shared \
                  libraries, which keep their layout",
                 100 * profiles.report.branches / all_branches
+            ));
+        }
+        if let elsewhere @ 1.. = all_branches.saturating_sub(profiles.report.branches) {
+            self.results.push(format!(
+                "Recorded   {} branches, of which {} lie outside this file, as in shared libraries",
+                grouped(all_branches),
+                grouped(elsewhere)
             ));
         }
         self.results.push(profiles.report.to_string());
@@ -230,7 +251,7 @@ impl Run<'_> {
         verification.require_applied()?;
         let Tally { placed, asked, .. } = verification.functions;
         if placed * 20 < asked * 19 {
-            warn(format_args!(
+            self.results.warn(format_args!(
                 "{} hot functions ignore the layout. If the build kept old objects, let it clean first",
                 asked - placed
             ));
@@ -258,7 +279,9 @@ impl Run<'_> {
             "none of the layout's {functions} functions fits this build. {advice}"
         );
         if stale * 5 > functions {
-            warn(format_args!("{stale} of the layout's {functions} functions are stale. {advice}"));
+            self.results.warn(format_args!(
+                "{stale} of the layout's {functions} functions are stale. {advice}"
+            ));
         }
         if is_reused || stale + renamed > 0 {
             self.results.push(format!(

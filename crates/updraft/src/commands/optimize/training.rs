@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use updraft_record::{Options, Source, record};
+use updraft_report::grouped;
 use updraft_toolchain::Tool;
 
 use super::phase::Phase;
@@ -76,8 +77,8 @@ pub(super) fn record_runs(
         shown(binary)
     );
     let amount = match source {
-        Some(Source::Timer) | None => format!("{samples} timer samples"),
-        Some(source) => format!("{branches} branches by {source}"),
+        Some(Source::Timer) | None => format!("{} timer samples", grouped(samples)),
+        Some(source) => format!("{} branches by {source}", grouped(branches)),
     };
     let count = recordings.len();
     phase.finish(format_args!("{amount}, in {count} run{}", if count == 1 { "" } else { "s" }));
