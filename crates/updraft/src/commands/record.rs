@@ -105,10 +105,16 @@ fn die_of_interrupt() {
 
 fn describe(summary: &Summary, output: &Path) {
     let Summary { samples, branches, threads, processes, .. } = *summary;
+    let counted = |count: u64, one: &str, many: &str| {
+        format!("{count} {}", if count == 1 { one } else { many })
+    };
+    let in_all = |one, many| {
+        format!("{} in {}", counted(branches, "branch", "branches"), counted(samples, one, many))
+    };
     let content = match summary.source {
-        Source::LookAhead => format!("{branches} branches in {samples} bursts"),
-        Source::Hardware => format!("{branches} branches in {samples} samples"),
-        _ => format!("{samples} samples"),
+        Source::LookAhead => in_all("burst", "bursts"),
+        Source::Hardware => in_all("sample", "samples"),
+        _ => counted(samples, "sample", "samples"),
     };
     note(format_args!("Recorded {content} to {}", printable(output.as_os_str().as_bytes())));
     note(format_args!("  source      {}", summary.source));
@@ -119,9 +125,9 @@ fn describe(summary: &Summary, output: &Path) {
         note(format_args!("              not {kind}: {reason}{remedy}"));
     }
     note(format_args!(
-        "  sampled     {threads} thread{} in {processes} process{}, over {:.2} s",
-        if threads == 1 { "" } else { "s" },
-        if processes == 1 { "" } else { "es" },
+        "  sampled     {} in {}, over {:.2} s",
+        counted(threads, "thread", "threads"),
+        counted(processes, "process", "processes"),
         summary.elapsed.as_secs_f64()
     ));
     note(format_args!(
