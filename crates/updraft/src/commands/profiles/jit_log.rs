@@ -127,7 +127,7 @@ fn reasons(counts: &BTreeMap<String, u64>) -> String {
     cells.join(", ")
 }
 
-fn overview(log: &Log, summary: &Summary) -> Vec<String> {
+pub(super) fn overview(log: &Log, summary: &Summary) -> Vec<String> {
     let bundles: Vec<_> = summary.bundles.iter().map(|bundle| text(bundle)).collect();
     let owner =
         if bundles.is_empty() { String::new() } else { format!(" of {}", bundles.join(", ")) };
@@ -175,7 +175,11 @@ fn main_thread(cost: MainThread) -> String {
     }
 }
 
-fn print_compiler_tables(summary: &Summary, top: Top, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn print_compiler_tables(
+    summary: &Summary,
+    top: Top,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let headings = [">compiled", ">ms", ">deopts", "reasons", "method"];
     table::print(out, "Deopt loops", headings, &summary.deopt_loops, top, |row| {
         let (compiled, deopts) = (row.compilations.to_string(), row.deopts.to_string());
@@ -199,7 +203,11 @@ fn print_compiler_tables(summary: &Summary, top: Top, out: &mut dyn Write) -> io
     })
 }
 
-fn print_runtime_tables(summary: &Summary, top: Top, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn print_runtime_tables(
+    summary: &Summary,
+    top: Top,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     for (title, rows) in
         [("Deopts by function", &summary.deopts), ("Invalidated code", &summary.invalidations)]
     {
