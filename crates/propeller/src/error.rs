@@ -1,7 +1,6 @@
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use updraft_io::{FileError, printable};
+use updraft_io::{FileError, printable_path as shown};
 use updraft_samples::text_proto::TextError;
 
 use crate::ParseError;
@@ -46,10 +45,6 @@ pub(crate) enum Failure {
     CloningPreset,
     #[error("cannot show the progress: {0}")]
     Consumer(std::io::Error),
-}
-
-fn shown(path: &Path) -> impl std::fmt::Display {
-    printable(path.as_os_str().as_bytes())
 }
 
 impl<T: Into<Failure>> From<T> for Error {
