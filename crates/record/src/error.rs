@@ -3,7 +3,7 @@ use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use updraft_io::{FileError, printable};
+use updraft_io::{FileError, printable, printable_path};
 
 use crate::Unavailable;
 
@@ -35,7 +35,7 @@ pub enum Error {
     #[error(transparent)]
     File(#[from] FileError),
     /// The file could not be written to its end.
-    #[error("{cause}. The samples until then are in {}", printable(kept.as_os_str().as_bytes()))]
+    #[error("{cause}. The samples until then are in {}", printable_path(kept))]
     CutShort {
         /// The failure.
         cause: FileError,

@@ -1,8 +1,7 @@
 use std::fmt::Display;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use updraft_io::{FileError, printable};
+use updraft_io::{FileError, printable_path};
 
 /// Why a build cannot go on. The message names the cause and the next step.
 #[derive(Debug, thiserror::Error)]
@@ -46,7 +45,7 @@ pub(crate) fn cannot(action: &'static str, path: &Path) -> impl FnOnce(std::io::
 pub fn shown(path: &Path) -> impl Display {
     let here = std::env::current_dir().ok();
     let relative = here.and_then(|here| path.strip_prefix(here).ok());
-    printable(relative.filter(|it| it.file_name().is_some()).unwrap_or(path).as_os_str().as_bytes())
+    printable_path(relative.filter(|it| it.file_name().is_some()).unwrap_or(path))
 }
 
 macro_rules! fail {

@@ -1,11 +1,10 @@
 use std::io::Write;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use updraft_io::{printable, read_text};
+use updraft_io::{printable_path, read_text};
 use updraft_propeller::{Consumer, Job, Observers, Preset, Profiles, Status, StatusServer};
 
 use crate::terminal;
@@ -73,7 +72,8 @@ enum PresetName {
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (port, job) = (args.http.flatten().unwrap_or(0), job(args)?);
     let Profiles { report, llvm_major, statistics, .. } = execute(&job, port)?;
-    let (cc, ld, mut out) = (shown(&job.cc_profile), shown(&job.ld_profile), std::io::stdout());
+    let (cc, ld, mut out) =
+        (printable_path(&job.cc_profile), printable_path(&job.ld_profile), std::io::stdout());
     if !job.inputs.is_empty() {
         writeln!(out, "{report}")?;
     }
@@ -126,10 +126,6 @@ pub(super) fn execute(job: &Job, port: u16) -> anyhow::Result<Profiles> {
     let profiles = job.run(&observers)?;
     profiles.report.warnings.iter().for_each(terminal::warn);
     Ok(profiles)
-}
-
-fn shown(path: &Path) -> impl std::fmt::Display {
-    printable(path.as_os_str().as_bytes())
 }
 
 /// It draws only on a terminal.

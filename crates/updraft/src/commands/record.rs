@@ -1,13 +1,12 @@
 //! `updraft record`
 
 use std::ffi::OsString;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 
-use updraft_io::printable;
+use updraft_io::printable_path;
 use updraft_record::{Options, Source, Summary, Unavailable};
 
 use crate::terminal::{note, warn};
@@ -116,7 +115,7 @@ fn describe(summary: &Summary, output: &Path) {
         Source::Hardware => in_all("sample", "samples"),
         _ => counted(samples, "sample", "samples"),
     };
-    note(format_args!("Recorded {content} to {}", printable(output.as_os_str().as_bytes())));
+    note(format_args!("Recorded {content} to {}", printable_path(output)));
     note(format_args!("  source      {}", summary.source));
     for Unavailable { kind, reason, remedy, .. } in &summary.passed_over {
         // Look-ahead is as good as hardware, so only a fall to the timer is worth a fix.

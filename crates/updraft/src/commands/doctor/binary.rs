@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use updraft_binary::Binary;
-use updraft_io::printable;
+use updraft_io::{printable, printable_path};
 use updraft_toolchain::{Rustc, Tool};
 
+use super::Finding;
 use super::Verdict::{Limited, Missing, Works};
-use super::{Finding, shown};
 
 pub(super) fn examine(binary: &Binary, clangs: &[Tool], rustc: Option<&Rustc>) -> Vec<Finding> {
     let mut findings = vec![block_map(binary), build_id(binary)];
@@ -24,7 +24,8 @@ fn block_map(binary: &Binary) -> Finding {
         Err(error) => {
             // The message is "FILE: PROBLEM. REMEDY", and the heading has the file already.
             let message = error.to_string();
-            let message = message.trim_start_matches(&format!("{}: ", shown(binary.path())));
+            let message =
+                message.trim_start_matches(&format!("{}: ", printable_path(binary.path())));
             let (problem, remedy) = message.split_once(". ").unwrap_or((message, ""));
             return Finding::new(Missing, "block map", problem).fix(remedy);
         }

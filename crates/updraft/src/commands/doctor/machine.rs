@@ -1,10 +1,11 @@
 //! The sources and toolchains of this machine.
 
+use updraft_io::printable_path;
 use updraft_record::Source;
 use updraft_toolchain::{OLDEST_LLVM, Rustc, Tool};
 
+use super::Finding;
 use super::Verdict::{Limited, Missing, Works};
-use super::{Finding, shown};
 
 pub(super) fn sources() -> Vec<Finding> {
     let trials: Vec<_> =
@@ -103,5 +104,5 @@ fn tool(name: &str, found: Option<Tool>, absent: impl FnOnce() -> Finding) -> Fi
 }
 
 fn located(tool: &Tool) -> String {
-    format!("{}, {}", tool.major, shown(&tool.path))
+    format!("{}, {}", tool.major, printable_path(&tool.path))
 }

@@ -4,12 +4,11 @@ mod binary;
 mod machine;
 
 use std::io::{self, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use updraft_binary::Binary;
-use updraft_io::printable;
+use updraft_io::printable_path;
 use updraft_toolchain::{Rustc, Tool};
 
 /// Say what this machine and a binary allow, and how to fix what is missing
@@ -53,7 +52,11 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     write_section(out, "C and C++", &machine::clang(&clangs))?;
     write_section(out, "Rust", &machine::rust(rustc.as_ref()))?;
     if let Some(elf) = elf {
-        write_section(out, &shown(elf.path()), &binary::examine(&elf, &clangs, rustc.as_ref()))?;
+        write_section(
+            out,
+            &printable_path(elf.path()).to_string(),
+            &binary::examine(&elf, &clangs, rustc.as_ref()),
+        )?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -72,8 +75,4 @@ fn write_section(out: &mut impl Write, title: &str, findings: &[Finding]) -> io:
         }
     }
     Ok(())
-}
-
-fn shown(path: &Path) -> String {
-    printable(path.as_os_str().as_bytes()).to_string()
 }
