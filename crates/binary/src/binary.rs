@@ -24,6 +24,8 @@ pub(crate) struct Contents {
     pub(crate) segments: Vec<Segment>,
     pub(crate) sections: Vec<Section>,
     pub(crate) symbols: Vec<Symbol>,
+    /// From `.dynsym`, in a file that was stripped.
+    pub(crate) exports: Vec<Symbol>,
     pub(crate) block_map: BlockMap,
     pub(crate) llvm_major: Option<u32>,
 }
@@ -156,6 +158,22 @@ impl Binary {
         let from =
             &self.symbols()[self.symbols().partition_point(|symbol| symbol.address < address)..];
         &from[..from.partition_point(|symbol| symbol.address == address)]
+    }
+
+    /// The function that holds `address`. A split-off part counts as its function where the block
+    /// map tells. A stripped file still names the functions that it exports.
+    pub fn function_at(&self, address: LinkAddress) -> Option<&Symbol> {
+        /// Labels and aliases can come between a function's symbol and an address in it.
+        const MOST_SKIPPED: usize = 64;
+        let map = self.block_map();
+        let entry = map.source_block(address).map(|block| map[map[block].function].address);
+        let address = entry.unwrap_or(address);
+        let symbols =
+            if self.symbols().is_empty() { &self.contents.exports } else { self.symbols() };
+        let before = &symbols[..symbols.partition_point(|symbol| symbol.address <= address)];
+        let near = before[before.len().saturating_sub(MOST_SKIPPED)..].iter();
+        let holders = near.filter(|symbol| address.0 - symbol.address.0 < symbol.size);
+        holders.min_by_key(|symbol| (std::cmp::Reverse(symbol.address), !symbol.is_function))
     }
 
     /// A function's name and aliases. A symbol of another size is a different function.

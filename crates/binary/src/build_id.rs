@@ -16,6 +16,14 @@ impl BuildId {
         bytes.iter().any(|&byte| byte != 0).then(|| Self(bytes.into()))
     }
 
+    /// Parses an id as it displays.
+    pub fn from_hex(text: &str) -> Option<Self> {
+        let (pairs, []) = text.as_bytes().as_chunks() else { return None };
+        let digit = |byte: u8| char::from(byte).to_digit(16);
+        let bytes = pairs.iter().map(|&[high, low]| Some((digit(high)? << 4 | digit(low)?) as u8));
+        Self::new(&bytes.collect::<Option<Vec<_>>>()?)
+    }
+
     /// The id of the file at `path`, if that is a readable ELF file with one.
     pub fn of_file(path: &Path) -> Option<Self> {
         path.metadata().ok().filter(|metadata| metadata.is_file())?;

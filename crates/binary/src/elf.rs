@@ -21,6 +21,7 @@ const BLOCK_MAP: u32 = 0x6fff_4c0a;
 const UNVERSIONED_BLOCK_MAP: u32 = 0x6fff_4c08;
 
 type Data<'a> = &'a ReadCache<&'a File>;
+type Symbols<'a, Elf> = SymbolTable<'a, Elf, Data<'a>>;
 
 pub(crate) fn parse(file: &File) -> Result<Contents, Problem> {
     let data = &ReadCache::new(file);
@@ -41,7 +42,7 @@ struct Parser<'a, Elf: FileHeader> {
     endian: Endianness,
     kind: FileKind,
     sections: SectionTable<'a, Elf, Data<'a>>,
-    symbols: SymbolTable<'a, Elf, Data<'a>>,
+    symbols: Symbols<'a, Elf>,
     /// The address of each code section.
     code: FxHashMap<SectionIndex, u64>,
 }
@@ -105,7 +106,8 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Parser<'a, Elf> {
             build_id: self.build_id(),
             segments: self.segments()?,
             sections: self.code_sections(),
-            symbols: self.code_symbols()?,
+            symbols: self.code_symbols(&self.symbols)?,
+            exports: self.exports().unwrap_or_default(),
             llvm_major: producer::llvm_major(
                 comments,
                 block_map.functions().iter().map(|it| it.version).max(),
@@ -162,9 +164,13 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Parser<'a, Elf> {
         sections
     }
 
-    fn code_address(&self, index: SymbolIndex) -> Result<Option<u64>, Problem> {
-        let symbol = self.symbols.symbol(index)?;
-        let section = self.symbols.symbol_section(self.endian, symbol, index)?;
+    fn code_address(
+        &self,
+        table: &Symbols<'a, Elf>,
+        index: SymbolIndex,
+    ) -> Result<Option<u64>, Problem> {
+        let symbol = table.symbol(index)?;
+        let section = table.symbol_section(self.endian, symbol, index)?;
         let value: u64 = symbol.st_value(self.endian).into();
         let base = section.and_then(|section| self.code.get(&section));
         Ok(base.map(|base| {
@@ -172,19 +178,23 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Parser<'a, Elf> {
         }))
     }
 
-    fn code_symbols(&self) -> Result<Vec<Symbol>, Problem> {
-        if self.symbols.is_empty() {
+    fn exports(&self) -> Option<Vec<Symbol>> {
+        let table = || self.sections.symbols(self.endian, self.data, elf::SHT_DYNSYM).ok();
+        self.code_symbols(&self.symbols.is_empty().then(table)??).ok()
+    }
+
+    fn code_symbols(&self, table: &Symbols<'a, Elf>) -> Result<Vec<Symbol>, Problem> {
+        if table.is_empty() {
             return Ok(Vec::new());
         }
         // One read of the whole table, where the cache would make one per name.
-        let names =
-            self.sections.section(self.symbols.string_section())?.data(self.endian, self.data)?;
+        let names = self.sections.section(table.string_section())?.data(self.endian, self.data)?;
         let names: StringTable<'_> = StringTable::new(names);
         let mut symbols = Vec::new();
-        for (index, symbol) in self.symbols.enumerate().skip(1) {
+        for (index, symbol) in table.enumerate().skip(1) {
             let is_function = symbol.st_type() == elf::STT_FUNC;
             if (is_function || symbol.st_type() == elf::STT_NOTYPE)
-                && let Some(address) = self.code_address(index)?
+                && let Some(address) = self.code_address(table, index)?
             {
                 symbols.push(Symbol {
                     name: symbol.name(self.endian, names)?.into(),
@@ -241,9 +251,10 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Parser<'a, Elf> {
         for relocation in
             relocations.rela(self.endian, self.data)?.map_or(&[][..], |(list, _)| list)
         {
-            if let Some(address) =
-                self.code_address(SymbolIndex(relocation.r_sym(self.endian, false) as usize))?
-            {
+            if let Some(address) = self.code_address(
+                &self.symbols,
+                SymbolIndex(relocation.r_sym(self.endian, false) as usize),
+            )? {
                 relocated.insert(
                     map_offset.wrapping_add(relocation.r_offset(self.endian).into()),
                     address.wrapping_add_signed(relocation.r_addend(self.endian).into()),

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
+use std::ops::Range;
 use std::rc::Rc;
 
 use addr2line::{Context, Location};
@@ -34,6 +35,20 @@ impl SourceLines {
     /// The line of the instruction at `address`, which may be in a function that was inlined there.
     pub fn at(&self, address: LinkAddress) -> Option<SourceLine> {
         SourceLine::new(self.0.as_ref()?.find_location(address.0).ok()??)
+    }
+
+    /// The parts of `addresses` that have a line, each with that line.
+    pub fn within(
+        &self,
+        addresses: Range<LinkAddress>,
+    ) -> impl Iterator<Item = (Range<LinkAddress>, SourceLine)> {
+        let (first, end) = (addresses.start.0, addresses.end.0);
+        let rows = self.0.as_ref().and_then(|context| context.find_location_range(first, end).ok());
+        rows.into_iter().flatten().filter_map(move |(start, size, location)| {
+            let part =
+                LinkAddress(start.max(first))..LinkAddress(start.saturating_add(size).min(end));
+            Some(part).filter(|part| !part.is_empty()).zip(SourceLine::new(location))
+        })
     }
 
     /// Like [`at`](Self::at), but inlined code counts as the line that called it.

@@ -204,6 +204,10 @@ fn source_lines_equal_those_of_llvm() {
             let line = line.split(" (").next().filter(|it| !it.ends_with([':', '?']));
             let line = line.filter(|it| !it.ends_with(":0")).map(str::to_owned);
             assert_eq!(lines.at(block.address).map(|it| it.to_string()), line, "{flags}");
+            for (part, line) in lines.within(block.address..block.end()) {
+                assert!(block.address <= part.start && part.end <= block.end());
+                assert_eq!(lines.at(part.start), Some(line));
+            }
         }
         let entry = lines.outermost_at(blocks[0].address);
         assert_eq!(entry.map(|it| it.line), (!flags.is_empty()).then_some(6), "{flags}");
@@ -248,6 +252,9 @@ fn unusable_files_say_what_to_change() {
     );
     run(Command::new("strip").arg(&path));
     assert_mentions(&complaint(&path), &["stripped"]);
+    let stripped = Binary::open(&path).unwrap();
+    let last = stripped.block_map().blocks().last().unwrap();
+    assert_eq!(&*stripped.function_at(last.address).unwrap().name, b"guarded");
 }
 
 #[test]
