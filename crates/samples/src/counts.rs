@@ -2,6 +2,9 @@ use std::collections::BTreeMap;
 
 use updraft_binary::LinkAddress;
 
+use crate::Kind;
+use crate::window::ELSEWHERE;
+
 /// An address in the binary, or `None` for one elsewhere.
 pub type Place = Option<LinkAddress>;
 
@@ -25,14 +28,11 @@ pub struct Counts {
     pub untaken_branches: BTreeMap<LinkAddress, u64>,
 }
 
-/// Stands for `None` in files, and keeps the keys of hot tables small.
-pub(crate) const ELSEWHERE: u64 = u64::MAX;
-
 pub(crate) fn place(address: u64) -> Place {
     (address != ELSEWHERE).then_some(LinkAddress(address))
 }
 
-pub(crate) fn add<K: Ord>(counts: &mut BTreeMap<K, u64>, key: K, count: u64) {
+fn add<K: Ord>(counts: &mut BTreeMap<K, u64>, key: K, count: u64) {
     let total = counts.entry(key).or_default();
     *total = total.saturating_add(count);
 }
@@ -42,9 +42,22 @@ fn total(counts: impl Iterator<Item = u64>) -> u64 {
 }
 
 impl Counts {
-    pub(crate) fn add_isolated(&mut self, ends: (Place, Place), count: u64) {
-        add(&mut self.branches, ends, count);
-        add(&mut self.isolated_branches, ends, count);
+    /// Leaves out what lacks a place that its kind needs.
+    pub(crate) fn add(&mut self, kind: Kind, from: Place, to: Place, count: u64) {
+        match (kind, from, to) {
+            (Kind::Branch, ..) => add(&mut self.branches, (from, to), count),
+            (Kind::SampledBranch, ..) => {
+                add(&mut self.branches, (from, to), count);
+                add(&mut self.isolated_branches, (from, to), count);
+            }
+            (Kind::Run, Some(start), _) if to.is_none_or(|end| start <= end) => {
+                add(&mut self.fallthroughs, (start, to), count)
+            }
+            (Kind::Repeat, Some(from), Some(to)) => add(&mut self.repeats, (from, to), count),
+            (Kind::Hit, Some(at), _) => add(&mut self.hits, at, count),
+            (Kind::UntakenBranch, Some(at), _) => add(&mut self.untaken_branches, at, count),
+            _ => {}
+        }
     }
 
     pub(crate) fn absorb(&mut self, other: Self) {
@@ -103,15 +116,10 @@ pub struct ReadStats {
 
 impl ReadStats {
     pub(crate) fn add(&mut self, other: &Self) {
-        self.files += other.files;
-        self.truncated_files += other.truncated_files;
-        self.files_matched_by_name += other.files_matched_by_name;
-        self.processes += other.processes;
-        self.samples += other.samples;
-        self.entries += other.entries;
-        self.empty_entries += other.empty_entries;
-        self.matched_samples += other.matched_samples;
-        self.matched_entries += other.matched_entries;
-        self.backward_runs += other.backward_runs;
+        macro_rules! add {
+            ($($field:ident),*) => { $(self.$field = self.$field.saturating_add(other.$field);)* };
+        }
+        add!(files, truncated_files, files_matched_by_name, processes, samples, entries);
+        add!(empty_entries, matched_samples, matched_entries, backward_runs);
     }
 }

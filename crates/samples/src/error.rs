@@ -17,7 +17,7 @@ pub(crate) enum Problem {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(
-        "not a perf.data file, and no branch frequencies either. Make one with `updraft record` or `perf record`"
+        "not a perf.data file, and no merged counts or branch frequencies either. Make one with `updraft record` or `perf record`"
     )]
     UnknownKind,
     #[error(
@@ -34,6 +34,20 @@ pub(crate) enum Problem {
         "damaged recording: its compressed records do not unpack ({0}). Copy or record it again"
     )]
     Compression(std::io::Error),
+    #[error("damaged merged counts {0}. Copy or merge them again")]
+    Table(ReadError),
+    #[error(
+        "its counts have schema version {0}, which this updraft does not know. Use the release that wrote them"
+    )]
+    SchemaVersion(u64),
+    #[error(
+        "branch frequencies have neither build ids nor file offsets. Give them to `updraft layout` as they are"
+    )]
+    Unkeyed,
+    #[error(
+        "its processes map more code than fits in memory. Record fewer of them, or for less time"
+    )]
+    TooManyMappings,
     #[error(
         "it was recorded from another build of {}: the recording has build id {recorded}, and the binary has \
          {expected}. Use the file that ran, or record this one",
@@ -65,6 +79,11 @@ impl Error {
             Problem::Io(cause) => InputError::reading(path, cause),
             problem => InputError::Content(path.to_owned(), problem),
         }))
+    }
+
+    /// The message without the file's name, if the file could be read and its content is at fault.
+    pub fn content_problem(&self) -> Option<String> {
+        self.0.problem().map(ToString::to_string)
     }
 
     /// Whether the file is sound, and only belongs to another program or build.

@@ -4,10 +4,10 @@ use std::io::Read;
 
 use updraft_io::{ReadError, Reader, decode_text};
 
-use crate::Counts;
-use crate::counts::{add, place};
+use crate::counts::place;
 use crate::error::Problem;
 use crate::text_proto::{TextError, TextReader};
+use crate::{Counts, Kind};
 
 /// An entry takes about 16 bytes, and the largest programs have millions of sampled branches.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -46,9 +46,8 @@ fn add_entry(counts: &mut Counts, field: usize, values: [u64; 3]) -> Option<()> 
     let count = values[SCHEMA[field].1.len() - 1];
     match place(values[0]) {
         _ if count.cast_signed() <= 0 => return (count == 0).then_some(()),
-        from if field == TAKEN => counts.add_isolated((from, place(values[1])), count),
-        Some(address) => add(&mut counts.untaken_branches, address, count),
-        None => {}
+        from if field == TAKEN => counts.add(Kind::SampledBranch, from, place(values[1]), count),
+        at => counts.add(Kind::UntakenBranch, at, None, count),
     }
     Some(())
 }

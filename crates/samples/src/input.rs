@@ -2,12 +2,12 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
 use crate::error::Problem;
 use crate::perf::Index;
-use crate::{Counts, frequencies};
+use crate::{Counts, Merged, frequencies};
 
 /// What a file holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,8 @@ pub enum InputKind {
     Spe,
     /// Propeller's `BranchFrequenciesProto`.
     Frequencies,
+    /// Parquet from `updraft merge`.
+    Merged,
 }
 
 /// Which kinds of file may be read together.
@@ -40,6 +42,7 @@ impl fmt::Display for InputKind {
             Self::Samples => "perf samples (PERF_LBR)",
             Self::Spe => "Arm SPE packets (PERF_SPE)",
             Self::Frequencies => "branch frequencies (FREQUENCIES_PROTO)",
+            Self::Merged => "merged counts",
         })
     }
 }
@@ -61,24 +64,47 @@ impl Accept {
 pub(crate) enum Input {
     Perf(Box<Index>),
     Counts(Counts),
+    Merged(Merged),
 }
 
+/// A billion rows are smaller.
+const LARGEST_TABLE: u64 = 4 << 30;
+
 impl Input {
+    /// A recording's file is closed, and opened again for the second pass.
     pub(crate) fn open(path: &Path) -> Result<Self, Problem> {
-        let (mut file, mut magic) = (File::open(path)?, Vec::new());
-        (&file).take(8).read_to_end(&mut magic)?;
-        match &magic[..] {
-            b"PERFILE2" => {}
-            b"2ELIFREP" => return Err(Problem::Unsupported("it comes from a big-endian machine")),
-            _ => return frequencies::read(magic, file).map(Self::Counts),
+        Self::read(path, Vec::new(), File::open(path)?, true)
+    }
+
+    /// Goes on with a file from which `start` has been read. `path` only names it.
+    pub(crate) fn resume(path: &Path, start: Vec<u8>, rest: File) -> Result<Self, Problem> {
+        Self::read(path, start, rest, false)
+    }
+
+    fn read(
+        path: &Path,
+        mut start: Vec<u8>,
+        mut file: File,
+        can_reopen: bool,
+    ) -> Result<Self, Problem> {
+        (&file).take(8).read_to_end(&mut start)?;
+        if start.starts_with(b"PAR1") {
+            if file.take(LARGEST_TABLE).read_to_end(&mut start)? as u64 == LARGEST_TABLE {
+                return Err(std::io::Error::from(ErrorKind::FileTooLarge).into());
+            }
+            return Merged::from_parquet(&start).map(Self::Merged);
+        } else if start.starts_with(b"2ELIFREP") {
+            return Err(Problem::Unsupported("it comes from a big-endian machine"));
+        } else if !start.starts_with(b"PERFILE2") {
+            return frequencies::read(start, file).map(Self::Counts);
         }
         let is_pipe = !file.metadata()?.is_file();
         if is_pipe {
             let mut copy = tempfile::tempfile()?;
-            copy.write_all(&magic)?;
+            copy.write_all(&start)?;
             std::io::copy(&mut file, &mut copy)?;
             file = copy;
         }
-        Ok(Self::Perf(Box::new(Index::read(path, file, is_pipe)?)))
+        Ok(Self::Perf(Box::new(Index::read(path, file, is_pipe || !can_reopen)?)))
     }
 }

@@ -1,19 +1,16 @@
 //! Reduces any number of recordings to the samples of one binary.
 
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use updraft_binary::Binary;
 
+use crate::counts::place;
 use crate::error::{Problem, list};
 use crate::input::Input;
-use crate::perf::{AddressSpaces, Index, Piece};
-use crate::stitch::{self, Fragment};
-use crate::tally::Tally;
-use crate::{Accept, Counts, Error, Identify, InputKind, Paths, ReadStats, target};
-
-const BYTES_PER_BRANCH: u64 = 24;
+use crate::perf::AddressSpaces;
+use crate::scan::{Recording, scan};
+use crate::{Accept, Counts, Error, Identify, InputKind, Kind, Paths, ReadStats, target};
 
 /// What to take from recordings.
 #[derive(Debug, Clone, Default)]
@@ -49,54 +46,6 @@ impl Samples {
     }
 }
 
-struct Recording {
-    index: Index,
-    spaces: AddressSpaces,
-    is_unconfirmed: bool,
-}
-
-impl Recording {
-    fn new(mut index: Index, binary: &Binary, identify: &Identify) -> Result<Self, Problem> {
-        let selection = target::select(binary, identify, &index.files)?;
-        let windows = |mapping: &_, name: Option<&_>| target::windows(binary, mapping, name);
-        let spaces = AddressSpaces::replay(&mut index, &selection.files, windows);
-        Ok(Self { index, spaces, is_unconfirmed: selection.is_unconfirmed })
-    }
-}
-
-/// Results carry the number of their piece, which makes them independent of the threads.
-#[derive(Default)]
-struct Worker {
-    buffer: Vec<u8>,
-    tally: Tally,
-    fragments: Vec<(usize, Vec<Fragment>)>,
-    failure: Option<(usize, Error)>,
-}
-
-impl Worker {
-    fn parse(
-        &mut self,
-        recording: &Recording,
-        piece: &Piece,
-        path_base: Option<u64>,
-    ) -> Result<Vec<Fragment>, Problem> {
-        let mut fragments = Vec::new();
-        piece.for_each_sample(&recording.index, &mut self.buffer, |sample, moment| {
-            let windows = recording.spaces.at(sample.pid, moment);
-            self.tally.count(sample, windows);
-            if let Some((base, windows)) = path_base.zip(windows) {
-                stitch::extend(&mut fragments, sample, windows, base);
-            }
-        })?;
-        piece.for_each_spe_record(&recording.index, &mut self.buffer, |record, pid, moment| {
-            let spaces = &recording.spaces;
-            let windows = moment.map_or_else(|| spaces.last_mapped(pid), |it| spaces.at(pid, it));
-            self.tally.count_spe(record, windows);
-        })?;
-        Ok(fragments)
-    }
-}
-
 /// Reads files of any [`InputKind`], in parallel and in bounded memory. `progress` gets the share done.
 ///
 /// It is an error if a file is damaged, or if the binary ran in none.
@@ -107,33 +56,55 @@ pub fn read(
     progress: &(dyn Fn(f64) + Sync),
 ) -> Result<Samples, Error> {
     let (recordings, mut samples) = open_all(binary, files, options)?;
-    for Recording { index, spaces, is_unconfirmed } in &recordings {
-        samples.stats.files += 1;
-        samples.stats.truncated_files += u64::from(index.is_truncated);
-        samples.stats.files_matched_by_name += u64::from(*is_unconfirmed);
-        samples.stats.processes += spaces.process_count();
-    }
-
     samples.paths.base = binary.sections().first().map_or(0, |section| section.addresses.start.0);
-    let mut workers = parse_all(&recordings, options.path_budget, samples.paths.base, progress);
-    if let Some((_, error)) =
-        workers.iter_mut().filter_map(|it| it.failure.take()).min_by_key(|&(piece, _)| piece)
-    {
-        return Err(error);
+    let (tallies, paths) = scan(&recordings, options.path_budget, samples.paths.base, progress)?;
+    samples.paths.paths = paths;
+    for tally in tallies {
+        samples.stats.add(&tally.stats);
+        tally.distribute(
+            |address| (0, address),
+            |_, (kind, from, to), count| match kind {
+                Kind::BackwardRuns => {
+                    samples.stats.backward_runs = count.saturating_add(samples.stats.backward_runs)
+                }
+                _ => samples.counts.add(kind, place(from), place(to), count),
+            },
+        );
     }
-    let mut fragments = Vec::new();
-    for worker in workers {
-        worker.tally.add_to(&mut samples.counts, &mut samples.stats);
-        fragments.extend(worker.fragments);
-    }
-    fragments.sort_by_key(|&(piece, _)| piece);
-    samples.paths.paths = stitch::join(fragments.into_iter().flat_map(|(_, fragments)| fragments));
     Ok(samples)
 }
 
-enum Opened {
-    Recording(Box<Recording>),
-    Counts(Counts),
+/// What the first pass finds in one file.
+struct Opened {
+    kind: InputKind,
+    stats: ReadStats,
+    counts: Counts,
+    /// Its samples are still to be counted.
+    recording: Option<Recording>,
+}
+
+fn open(path: &Path, binary: &Binary, identify: &Identify) -> Result<Opened, Problem> {
+    let (mut stats, mut recording) = (ReadStats { files: 1, ..ReadStats::default() }, None);
+    let (kind, counts) = match Input::open(path)? {
+        Input::Counts(counts) => (InputKind::Frequencies, counts),
+        Input::Merged(merged) => {
+            let counts;
+            (counts, stats) = merged.counts_of(binary, identify)?;
+            (InputKind::Merged, counts)
+        }
+        Input::Perf(mut index) => {
+            let selection = target::select(binary, identify, &index.files)?;
+            let windows = |mapping: &_, name: Option<&_>| target::windows(binary, mapping, name);
+            let spaces = AddressSpaces::replay(&mut index, &selection.files, windows)?;
+            stats.truncated_files = index.is_truncated.into();
+            stats.files_matched_by_name = selection.is_unconfirmed.into();
+            stats.processes = spaces.process_count();
+            let kind = index.kind();
+            recording = Some(Recording { index: *index, spaces });
+            (kind, Counts::default())
+        }
+    };
+    Ok(Opened { kind, stats, counts, recording })
 }
 
 /// Gives the recordings that are still to be parsed, and the samples of all other files.
@@ -142,22 +113,19 @@ fn open_all(
     files: &[PathBuf],
     options: &ReadOptions,
 ) -> Result<(Vec<Recording>, Samples), Error> {
-    let open = |path: &PathBuf| match Input::open(path)? {
-        Input::Counts(counts) => Ok((InputKind::Frequencies, Opened::Counts(counts))),
-        Input::Perf(index) => {
-            let recording = Recording::new(*index, binary, &options.identify)?;
-            Ok((recording.index.kind(), Opened::Recording(Box::new(recording))))
-        }
-    };
+    // A few at a time, so that the counts of thousands of files are never in memory together.
+    let opened = files.chunks(4 * rayon::current_num_threads()).flat_map(|paths| {
+        paths.par_iter().map(|path| open(path, binary, &options.identify)).collect::<Vec<_>>()
+    });
     let (mut recordings, mut samples, mut accept) =
         (Vec::new(), Samples::default(), options.accept);
-    for (path, opened) in files.iter().zip(files.par_iter().map(open).collect::<Vec<_>>()) {
-        let admitted = opened.and_then(|(kind, opened)| accept.admit(kind).map(|()| opened));
+    for (path, opened) in files.iter().zip(opened) {
+        let admitted = opened.and_then(|opened| accept.admit(opened.kind).map(|()| opened));
         match admitted.map_err(|problem| Error::new(path, problem)) {
-            Ok(Opened::Recording(recording)) => recordings.push(*recording),
-            Ok(Opened::Counts(counts)) => {
-                samples.stats.files += 1;
+            Ok(Opened { stats, counts, recording, .. }) => {
+                samples.stats.add(&stats);
                 samples.counts.absorb(counts);
+                recordings.extend(recording);
             }
             Err(error) if error.is_unrelated_recording() => samples.skipped.push(error),
             Err(error) => return Err(error),
@@ -171,44 +139,4 @@ fn open_all(
         None => {}
     }
     Ok((recordings, samples))
-}
-
-fn parse_all(
-    recordings: &[Recording],
-    path_budget: u64,
-    base: u64,
-    progress: &(dyn Fn(f64) + Sync),
-) -> Vec<Worker> {
-    let total =
-        recordings.iter().map(|recording| recording.index.sample_bytes).sum::<u64>().max(1) as f64;
-    let kept_share = path_budget.saturating_mul(BYTES_PER_BRANCH) as f64 / total;
-    let keeps_paths = |piece: usize| {
-        (piece as f64 * kept_share).ceil() < ((piece + 1) as f64 * kept_share).ceil()
-    };
-    let done = AtomicU64::new(0);
-    let pieces = recordings
-        .iter()
-        .flat_map(|recording| recording.index.pieces().map(move |piece| (recording, piece)));
-    let pieces = std::sync::Mutex::new(pieces.enumerate());
-    let work = |_| {
-        let mut worker = Worker::default();
-        let next = || pieces.lock().ok()?.next();
-        while let Some((number, (recording, piece))) = next() {
-            let parsed = piece.and_then(|piece| {
-                progress((done.fetch_add(piece.size(), Ordering::Relaxed) as f64 / total).min(1.0));
-                worker.parse(recording, &piece, keeps_paths(number).then_some(base))
-            });
-            match parsed {
-                Ok(fragments) if fragments.is_empty() => {}
-                Ok(fragments) => worker.fragments.push((number, fragments)),
-                Err(problem) => {
-                    worker.failure = Some((number, Error::new(recording.index.path(), problem)));
-                    break;
-                }
-            }
-        }
-        worker
-    };
-    // Each worker has tables of its own, and more than this would only wait for memory.
-    (0..rayon::current_num_threads().min(16)).into_par_iter().map(work).collect()
 }

@@ -4,7 +4,7 @@
 use updraft_binary::RuntimeAddress;
 
 use crate::perf::{Sample, StackEntry};
-use crate::target::{Window, translate};
+use crate::window::{ELSEWHERE, Space, Translator};
 use crate::{Path, Run};
 
 /// A path, and what is needed to continue it in the next piece of the file.
@@ -36,13 +36,17 @@ impl Fragment {
 pub(crate) fn extend(
     fragments: &mut Vec<Fragment>,
     sample: &Sample<'_>,
-    windows: &[Window],
+    space: Space<'_>,
     base: u64,
 ) {
-    let Some(stack) = sample.branches().filter(|_| !windows.is_empty()) else { return };
+    let Some(stack) = sample.branches().filter(|_| !space.is_empty()) else { return };
     let size = stack.len();
     let mut branches = stack.map(StackEntry::ends).filter(|(_, to)| to.0 != 0);
-    let open = |start| (start, translate(windows, start).map(|it| it.0.wrapping_sub(base)));
+    let mut translator = Translator::new(space);
+    let mut open = |start| {
+        let position = translator.position(start);
+        (start, (position != ELSEWHERE).then(|| position.wrapping_sub(base)))
+    };
     let continued = fragments.pop_if(|last| last.continues_at(sample.tid, sample.time));
     let Some(mut fragment) = continued.or_else(|| {
         let (first_source, target) = branches.next()?;

@@ -1,96 +1,100 @@
-//! One thread's running totals.
+//! One thread's running totals, by position.
 
 use rustc_hash::FxHashMap;
-use updraft_binary::{LinkAddress, RuntimeAddress};
+use updraft_binary::RuntimeAddress;
 
-use crate::counts::{ELSEWHERE, add, place};
 use crate::perf::{Sample, StackEntry};
 use crate::spe::{Outcome, Record};
-use crate::target::{Window, translate};
-use crate::{Counts, Place, ReadStats};
+use crate::window::{ELSEWHERE, Space, Translator};
+use crate::{Kind, ReadStats};
 
 #[derive(Default)]
 pub(crate) struct Tally {
     /// By the previous target, the source and the target, so that one lookup counts a run and its branch.
     steps: FxHashMap<(u64, u64, u64), u64>,
-    repeats: FxHashMap<(LinkAddress, LinkAddress), u64>,
-    hits: FxHashMap<LinkAddress, u64>,
-    isolated: FxHashMap<(Place, Place), u64>,
-    untaken: FxHashMap<LinkAddress, u64>,
+    others: FxHashMap<(Kind, u64, u64), u64>,
     pub(crate) stats: ReadStats,
 }
 
 impl Tally {
-    pub(crate) fn count(&mut self, sample: &Sample<'_>, windows: Option<&[Window]>) {
+    pub(crate) fn count(&mut self, sample: &Sample<'_>, space: Option<Space<'_>>) {
         self.stats.samples += 1;
-        self.stats.matched_samples += u64::from(windows.is_some());
+        self.stats.matched_samples += u64::from(space.is_some());
         let Some(stack) = sample.branches() else {
-            if let Some(address) = sample.address.and_then(|address| translate(windows?, address)) {
-                *self.hits.entry(address).or_default() += 1;
+            if let Some((address, space)) = sample.address.zip(space) {
+                self.count_one(Kind::Hit, Translator::new(space).position(address), ELSEWHERE);
             }
             return;
         };
         self.stats.entries += stack.len() as u64;
         let is_empty = |ends| ends == (RuntimeAddress(0), RuntimeAddress(0));
-        let Some(windows) = windows else {
+        let Some(mut translator) = space.map(Translator::new) else {
             self.stats.empty_entries += stack.filter(|entry| is_empty(entry.ends())).count() as u64;
             return;
         };
         self.stats.matched_entries += stack.len() as u64;
         let mut newest = stack.clone().rev().map(StackEntry::ends);
-        if let Some((from, to)) = newest.next().filter(|&ends| newest.next() == Some(ends))
-            && let Some(ends) = translate(windows, from).zip(translate(windows, to))
-        {
-            *self.repeats.entry(ends).or_default() += 1;
+        if let Some((from, to)) = newest.next().filter(|&ends| newest.next() == Some(ends)) {
+            self.count_one(Kind::Repeat, translator.position(from), translator.position(to));
         }
-        let link = |address| translate(windows, address).map_or(ELSEWHERE, |address| address.0);
         let mut previous = ELSEWHERE;
         for ends in stack.map(StackEntry::ends) {
             self.stats.empty_entries += u64::from(is_empty(ends));
-            let (from, to) = (link(ends.0), link(ends.1));
+            let (from, to) = (translator.position(ends.0), translator.position(ends.1));
             *self.steps.entry((previous, from, to)).or_default() += 1;
             previous = to;
         }
     }
 
-    pub(crate) fn count_spe(&mut self, record: &Record, windows: Option<&[Window]>) {
+    pub(crate) fn count_spe(&mut self, record: &Record, space: Option<Space<'_>>) {
         self.stats.samples += 1;
-        let Some(windows) = windows else { return };
+        let Some(mut translator) = space.map(Translator::new) else { return };
         self.stats.matched_samples += 1;
-        match record.outcome() {
-            Some(Outcome::Taken(from, to)) => {
-                let ends = (translate(windows, from), to.and_then(|to| translate(windows, to)));
-                *self.isolated.entry(ends).or_default() += 1;
-            }
-            Some(Outcome::Untaken(address)) => {
-                if let Some(address) = translate(windows, address) {
-                    *self.untaken.entry(address).or_default() += 1;
-                }
-            }
-            None => {}
-        }
+        let (kind, from, to) = match record.outcome() {
+            Some(Outcome::Taken(from, to)) => (Kind::SampledBranch, from, to),
+            Some(Outcome::Untaken(address)) => (Kind::UntakenBranch, address, None),
+            None => return,
+        };
+        let to = to.map_or(ELSEWHERE, |to| translator.position(to));
+        self.count_one(kind, translator.position(from), to);
     }
 
-    pub(crate) fn add_to(self, counts: &mut Counts, stats: &mut ReadStats) {
-        stats.add(&self.stats);
-        // Sorted insertion keeps the trees in cache.
+    fn count_one(&mut self, kind: Kind, from: u64, to: u64) {
+        *self.others.entry((kind, from, to)).or_default() += 1;
+    }
+
+    /// Hands each total to the binaries that it concerns, with [`ELSEWHERE`] for an end in another.
+    /// `locate` splits a position into a binary and a place in it.
+    pub(crate) fn distribute(
+        self,
+        locate: impl Fn(u64) -> (usize, u64),
+        mut add: impl FnMut(usize, (Kind, u64, u64), u64),
+    ) {
+        let mut split = |kind, from, to, count| {
+            let ((source, from), (target, to)) = (locate(from), locate(to));
+            let own_to = if source == target { to } else { ELSEWHERE };
+            match kind {
+                Kind::Branch | Kind::SampledBranch => {
+                    add(source, (kind, from, own_to), count);
+                    if source != target {
+                        add(target, (kind, ELSEWHERE, to), count);
+                    }
+                }
+                _ if from == ELSEWHERE => {}
+                Kind::Repeat if own_to == ELSEWHERE => {}
+                Kind::Run if own_to < from => {
+                    add(source, (Kind::BackwardRuns, ELSEWHERE, ELSEWHERE), count)
+                }
+                _ => add(source, (kind, from, own_to), count),
+            }
+        };
+        // Sorted insertion keeps trees in cache.
         let mut steps: Vec<_> = self.steps.into_iter().collect();
         steps.sort_unstable();
         for ((previous, from, to), count) in steps {
-            add(&mut counts.branches, (place(from), place(to)), count);
-            match place(previous) {
-                Some(start) if previous <= from => {
-                    add(&mut counts.fallthroughs, (start, place(from)), count)
-                }
-                Some(_) => stats.backward_runs += count,
-                None => {}
-            }
+            split(Kind::Branch, from, to, count);
+            split(Kind::Run, previous, from, count);
         }
-        self.repeats.into_iter().for_each(|(ends, count)| add(&mut counts.repeats, ends, count));
-        self.isolated.into_iter().for_each(|(ends, count)| counts.add_isolated(ends, count));
-        self.untaken
-            .into_iter()
-            .for_each(|(at, count)| add(&mut counts.untaken_branches, at, count));
-        self.hits.into_iter().for_each(|(address, count)| add(&mut counts.hits, address, count));
+        self.others.into_iter().for_each(|((kind, from, to), count)| split(kind, from, to, count));
     }
 }

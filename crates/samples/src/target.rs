@@ -6,6 +6,7 @@ use updraft_binary::{Binary, BuildId, FileKind, LinkAddress, RuntimeAddress, Seg
 
 use crate::error::Problem;
 use crate::perf::{MappedFile, Mapping};
+use crate::window::Window;
 
 /// How to recognize the binary in a recording.
 #[derive(Debug, Clone, Default)]
@@ -20,21 +21,13 @@ pub enum Identify {
     OtherId(BuildId),
 }
 
-/// Runtime addresses that belong to the binary.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Window {
-    pub(crate) start: RuntimeAddress,
-    pub(crate) size: u64,
-    pub(crate) link_start: LinkAddress,
-}
-
 /// Which of a recording's files are the binary.
 pub(crate) struct Selection {
     pub(crate) files: Vec<bool>,
     pub(crate) is_unconfirmed: bool,
 }
 
-const KERNEL: &[u8] = b"[kernel.kallsyms]";
+pub(crate) const KERNEL: &[u8] = b"[kernel.kallsyms]";
 
 fn last_component(path: &[u8]) -> &[u8] {
     path.rsplit(|&byte| byte == b'/').next().unwrap_or(path)
@@ -68,6 +61,11 @@ fn has_name(file: &MappedFile, wanted: &[u8]) -> bool {
         || module_name(name).zip(module_name(wanted)).is_some_and(|(one, other)| one.eq(other))
 }
 
+/// Huge-page copies of the text are listed under its id, but their offsets mean nothing.
+pub(crate) fn is_huge_page_copy(file: &MappedFile) -> bool {
+    file.name.starts_with(b"/anon_hugepage") || file.name.starts_with(b"[anon:")
+}
+
 pub(crate) fn select(
     binary: &Binary,
     identify: &Identify,
@@ -84,9 +82,7 @@ pub(crate) fn select(
     }
     let expected = if let Identify::OtherId(id) = identify { Some(id) } else { binary.build_id() };
     let has_id = |file: &MappedFile| {
-        // Huge-page copies of the text are listed under its id, but their offsets mean nothing.
-        let is_copy = file.name.starts_with(b"/anon_hugepage") || file.name.starts_with(b"[anon:");
-        !is_copy
+        !is_huge_page_copy(file)
             && expected.is_some_and(|id| file.build_ids.iter().any(|recorded| id.matches(recorded)))
     };
     if let Some(files) = pick(&has_id) {
@@ -141,7 +137,8 @@ pub(crate) fn windows(
 ) -> Vec<Window> {
     let start = i128::from(mapping.start.0);
     // How far above its link-time address each segment is loaded.
-    let kernel_shift = kernel_name.map(|name| kernel_shift(binary, mapping, name));
+    let kernel_shift = kernel_name
+        .map(|name| i128::from(kernel_anchor(mapping)) - i128::from(linked_anchor(binary, name).0));
     let shift = |segment: &Segment| match (binary.kind(), kernel_shift) {
         (_, Some(shift)) => shift,
         (FileKind::Executable, _) => 0,
@@ -151,11 +148,7 @@ pub(crate) fn windows(
         }
     };
     if binary.kind() == FileKind::Relocatable {
-        return vec![Window {
-            start: mapping.start,
-            size: mapping.size,
-            link_start: LinkAddress(0),
-        }];
+        return vec![Window { start: mapping.start, size: mapping.size, position: 0 }];
     }
     let overlaps = binary.segments().iter().filter_map(|segment| {
         let loaded = i128::from(segment.address.0) + shift(segment);
@@ -164,27 +157,23 @@ pub(crate) fn windows(
         (first < end).then(|| Window {
             start: RuntimeAddress(first as u64),
             size: (end - first) as u64,
-            link_start: LinkAddress((first - shift(segment)) as u64),
+            position: (first - shift(segment)) as u64,
         })
     });
     overlaps.collect()
 }
 
 /// The kernel's mapping is named after a symbol, and has that symbol's address for an offset.
-fn kernel_shift(binary: &Binary, mapping: &Mapping, name: &[u8]) -> i128 {
+pub(crate) fn kernel_anchor(mapping: &Mapping) -> u64 {
+    let is_address = mapping.offset.0.wrapping_sub(mapping.start.0) < mapping.size;
+    if is_address { mapping.offset.0 } else { mapping.start.0 }
+}
+
+/// Where the linker put the symbol that the kernel's mapping is named after.
+pub(crate) fn linked_anchor(binary: &Binary, name: &[u8]) -> LinkAddress {
     let anchor = name.strip_prefix(KERNEL).unwrap_or_default();
     let symbol =
         binary.symbols().iter().find(|symbol| !anchor.is_empty() && *symbol.name == *anchor);
     let linked = symbol.map(|it| it.address).or(binary.segments().first().map(|it| it.address));
-    let is_address = mapping.offset.0.wrapping_sub(mapping.start.0) < mapping.size;
-    let loaded = if is_address { mapping.offset.0 } else { mapping.start.0 };
-    i128::from(loaded) - i128::from(linked.unwrap_or_default().0)
-}
-
-#[inline]
-pub(crate) fn translate(windows: &[Window], address: RuntimeAddress) -> Option<LinkAddress> {
-    windows.iter().find_map(|window| {
-        let offset = address.0.wrapping_sub(window.start.0);
-        (offset < window.size).then(|| LinkAddress(window.link_start.0.wrapping_add(offset)))
-    })
+    linked.unwrap_or_default()
 }

@@ -4,11 +4,11 @@ use updraft_binary::FileOffset;
 
 use super::index::Change;
 use super::{MappedFile, Mapping, Moment};
-use crate::target::Window;
+use crate::window::Window;
 
 const HUGE_PAGE: u64 = 2 << 20;
 
-pub(super) fn is_anonymous(file: &MappedFile) -> bool {
+pub(crate) fn is_anonymous(file: &MappedFile) -> bool {
     let prefixes = ["//anon", "/anon_hugepage", "[anon:", "/dev/zero", "/memfd:", "[heap]"];
     prefixes.iter().any(|prefix| file.name.starts_with(prefix.as_bytes()))
         || file.name.windows(17).any(|part| part == b"libhugetlbfs.tmp.")

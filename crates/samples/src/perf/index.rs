@@ -41,7 +41,7 @@ pub(crate) struct Mapping {
     pub(crate) size: u64,
     pub(crate) offset: FileOffset,
     /// A position in [`Index::files`].
-    pub(super) file: usize,
+    pub(crate) file: usize,
 }
 
 /// What happened to a process's address space.
@@ -77,7 +77,7 @@ struct Scan {
 }
 
 impl Index {
-    /// `is_copy` says that `file` cannot be had from `path` again.
+    /// `is_copy` says that `file` may not be had from `path` again.
     pub(crate) fn read(path: &Path, file: File, is_copy: bool) -> Result<Self, Problem> {
         let file = Arc::new(file);
         let spool = is_copy.then(|| file.clone());
@@ -91,7 +91,8 @@ impl Index {
 
         let mut stream = RecordStream::new(file, header.records.clone());
         let (mut spans, mut sample_bytes, mut position) = (Vec::<Range<u64>>::new(), 0, 0);
-        let mut can_extend = false;
+        // Changes with no sample between them get one position, and so can be applied together.
+        let (mut can_extend, mut after_samples) = (false, 0);
         while let Some(frame) = stream.next()? {
             let end = frame.offset + frame.size as u64;
             match frame.kind {
@@ -107,6 +108,10 @@ impl Index {
                         _ => spans.push(frame.offset..end),
                     }
                     can_extend = true;
+                    after_samples = match stream.is_compressed() {
+                        true => header.records.start + position + frame.size as u64,
+                        false => end,
+                    };
                 }
                 // What follows these is not a record.
                 kind::AUXTRACE | kind::TRACING_DATA => {
@@ -127,14 +132,7 @@ impl Index {
                 | kind::COMM
                 | kind::FORK
                 | kind::ATTRIBUTES
-                | kind::BUILD_ID => {
-                    let position = if stream.is_compressed() {
-                        header.records.start + position
-                    } else {
-                        frame.offset
-                    };
-                    scan.record(frame, stream.body(frame)?, position)?;
-                }
+                | kind::BUILD_ID => scan.record(frame, stream.body(frame)?, after_samples)?,
                 _ => {}
             }
             position += frame.size as u64;

@@ -11,6 +11,7 @@ mod stream;
 mod trace;
 
 pub(crate) use event::{Sample, StackEntry};
+pub(crate) use huge_pages::is_anonymous;
 pub(crate) use index::{Index, MappedFile, Mapping};
 pub(crate) use pieces::Piece;
 pub(crate) use spaces::AddressSpaces;

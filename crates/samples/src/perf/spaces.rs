@@ -1,16 +1,19 @@
-//! Where one binary was mapped in each process, over time.
+//! Where the selected binaries were mapped in each process, over time.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use updraft_binary::{LinkAddress, RuntimeAddress};
+use updraft_binary::RuntimeAddress;
 
 use super::index::Change;
 use super::{Index, KERNEL, Mapping, Moment, huge_pages};
-use crate::target::Window;
+use crate::error::Problem;
+use crate::window::{Space, Window};
 
-/// Bounds the cost of a lookup. Real programs have one to a few.
-const MOST_WINDOWS: usize = 64;
+/// Bounds the cost of a change. Real programs have one for each library.
+const MOST_WINDOWS: usize = 4096;
+/// In all processes and at all times, at 24 bytes each.
+const MOST_STORED_WINDOWS: usize = 64 << 20;
 
 type History = Vec<(Moment, Arc<[Window]>)>;
 
@@ -26,8 +29,8 @@ impl AddressSpaces {
         index: &mut Index,
         selected: &[bool],
         windows_of: impl Fn(&Mapping, Option<&[u8]>) -> Vec<Window>,
-    ) -> Self {
-        let mut spaces = Self::default();
+    ) -> Result<Self, Problem> {
+        let (mut spaces, mut stored) = (Self::default(), 0);
         let anonymous: Vec<_> = index.files.iter().map(huge_pages::is_anonymous).collect();
         huge_pages::adopt_neighbours(&mut index.changes, selected, &anonymous);
         for (moment, pid, change) in std::mem::take(&mut index.changes) {
@@ -38,11 +41,10 @@ impl AddressSpaces {
                 Change::Map(mapping) if selected[mapping.file] => {
                     let name = &*index.files[mapping.file].name;
                     let added = windows_of(&mapping, (pid == KERNEL).then_some(name));
-                    added
-                        .into_iter()
-                        .chain(uncovered(&before, &mapping))
-                        .take(MOST_WINDOWS)
-                        .collect()
+                    let all = added.into_iter().chain(uncovered(&before, &mapping));
+                    let mut windows: Vec<_> = all.take(MOST_WINDOWS).collect();
+                    windows.sort_by_key(|window| window.start);
+                    windows.into()
                 }
                 // Old perf gives the kernel a mapping that covers its modules too.
                 Change::Map(_) if pid == KERNEL => continue,
@@ -54,11 +56,22 @@ impl AddressSpaces {
                 }
                 Change::Map(mapping) => uncovered(&before, &mapping).take(MOST_WINDOWS).collect(),
             };
-            if after != before {
-                spaces.histories.entry(pid).or_default().push((moment, after));
+            if after == before {
+                continue;
             }
+            // A process that ran before the recording gets all its libraries at one moment.
+            let adds_code = matches!(change, Change::Map(mapping) if selected[mapping.file]);
+            let history = spaces.histories.entry(pid).or_default();
+            let replaced = history.pop_if(|(since, _)| adds_code && *since == moment);
+            if Arc::strong_count(&after) == 1 {
+                stored += after.len().saturating_sub(replaced.map_or(0, |(_, it)| it.len()));
+            }
+            if stored > MOST_STORED_WINDOWS {
+                return Err(Problem::TooManyMappings);
+            }
+            history.push((moment, after));
         }
-        spaces
+        Ok(spaces)
     }
 
     fn latest(&self, pid: u32) -> Arc<[Window]> {
@@ -73,23 +86,26 @@ impl AddressSpaces {
         self.histories.len() as u64
     }
 
-    fn history(&self, pid: u32) -> Option<&History> {
-        self.histories.get(&pid).or_else(|| self.histories.get(&KERNEL))
+    /// `None` for a process that never saw a selected binary.
+    fn space<'a>(
+        &'a self,
+        pid: u32,
+        choose: impl Fn(&'a History) -> Option<&'a (Moment, Arc<[Window]>)>,
+    ) -> Option<Space<'a>> {
+        let [own, kernel] = [pid, KERNEL].map(|pid| self.histories.get(&pid));
+        own.or(kernel)?;
+        let [own, kernel] =
+            [own, kernel].map(|it| it.and_then(&choose).map_or(&[][..], |it| &it.1));
+        Some(Space { own, kernel })
     }
 
-    /// `None` for a process that never mapped the binary.
-    pub(crate) fn at(&self, pid: u32, moment: Moment) -> Option<&[Window]> {
-        let history = self.history(pid)?;
-        let past = &history[..history.partition_point(|&(since, _)| since <= moment)];
-        Some(past.last().map_or(&[], |(_, windows)| windows))
+    pub(crate) fn at(&self, pid: u32, moment: Moment) -> Option<Space<'_>> {
+        self.space(pid, |history| history[..history.partition_point(|it| it.0 <= moment)].last())
     }
 
     /// The best guess for a record without a time.
-    pub(crate) fn last_mapped(&self, pid: u32) -> Option<&[Window]> {
-        self.history(pid)?
-            .iter()
-            .map(|(_, windows)| &**windows)
-            .rfind(|windows| !windows.is_empty())
+    pub(crate) fn last_mapped(&self, pid: u32) -> Option<Space<'_>> {
+        self.space(pid, |history| history.iter().rfind(|(_, windows)| !windows.is_empty()))
     }
 }
 
@@ -102,7 +118,7 @@ fn uncovered(windows: &[Window], mapping: &Mapping) -> impl Iterator<Item = Wind
         parts.into_iter().filter(|(from, to)| from < to).map(move |(from, to)| Window {
             start: RuntimeAddress(from),
             size: to - from,
-            link_start: LinkAddress(window.link_start.0.wrapping_add(from - start)),
+            position: window.position.wrapping_add(from - start),
         })
     })
 }

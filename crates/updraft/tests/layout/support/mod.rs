@@ -1,6 +1,6 @@
 //! Generated binaries and recordings, and ways to run the command on them.
 
-// Two test binaries share this module, and neither uses all of it.
+// Several test binaries share this module, and none uses all of it.
 #![allow(dead_code)]
 
 pub(crate) mod elf;
@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use updraft_binary::Binary;
-use updraft_samples::{Counts, Place, ReadOptions, Samples};
+use updraft_samples::{Accept, Counts, Merged, Place, ReadOptions, Samples};
 use updraft_testkit::{TempDir, run, run_failing, scratch};
 
 use elf::Elf;
@@ -116,7 +116,24 @@ impl Bench {
         options: &ReadOptions,
     ) -> Result<Samples, String> {
         let files = [self.put("perf.data", content)];
-        updraft_samples::read(&self.binary(), &files, options, &|_| {}).map_err(|it| it.to_string())
+        let read = |files: &[_]| updraft_samples::read(&self.binary(), files, options, &|_| {});
+        let samples = read(&files).map_err(|it| it.to_string())?;
+        // Every test of reading is also one of merging.
+        let placed = |counts: &Counts| {
+            let mut counts = counts.clone();
+            counts.branches.remove(&(None, None));
+            counts.isolated_branches.remove(&(None, None));
+            counts
+        };
+        if content.starts_with(b"PERFILE2") && options.accept == Accept::Any {
+            let table = self.put("merged.parquet", Merged::read(&files[0]).unwrap().to_parquet());
+            let merged = read(&[table]).unwrap_or_else(|error| {
+                assert!(error.is_unrelated_recording(), "{error}");
+                Samples::default()
+            });
+            assert_eq!(placed(&merged.counts), placed(&samples.counts));
+        }
+        Ok(samples)
     }
 
     #[track_caller]

@@ -1,0 +1,65 @@
+/// What a count is of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A taken branch in a branch stack.
+    Branch,
+    /// Straight code from one branch's target to the next branch's source.
+    Run,
+    /// A branch that was the newest two entries of a stack. Both also count as a `Branch`.
+    Repeat,
+    /// A sample with only an address, such as a timer's.
+    Hit,
+    /// A taken branch that was sampled alone, as Arm SPE does.
+    SampledBranch,
+    /// A conditional branch that was sampled in the same way, and ran on.
+    UntakenBranch,
+    /// Runs that were dropped because they end before they start.
+    BackwardRuns,
+    /// The branches and hits that a binary's counts rest on, before any weight.
+    Observations,
+    /// Recordings in which a build had a certain path.
+    Path,
+    /// Recordings.
+    Recordings,
+    /// Recordings that end early.
+    TruncatedRecordings,
+    /// Samples and SPE records.
+    Samples,
+}
+
+const NAMES: [(Kind, &str); 12] = [
+    (Kind::Branch, "branch"),
+    (Kind::Run, "run"),
+    (Kind::Repeat, "repeat"),
+    (Kind::Hit, "hit"),
+    (Kind::SampledBranch, "sampled_branch"),
+    (Kind::UntakenBranch, "untaken_branch"),
+    (Kind::BackwardRuns, "backward_runs"),
+    (Kind::Observations, "observations"),
+    (Kind::Path, "path"),
+    (Kind::Recordings, "recordings"),
+    (Kind::TruncatedRecordings, "truncated_recordings"),
+    (Kind::Samples, "samples"),
+];
+
+impl Kind {
+    /// As the `kind` column of a Parquet file spells it.
+    pub fn name(self) -> &'static str {
+        NAMES[self as usize].1
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        NAMES.iter().find(|known| known.1 == name).map(|known| known.0)
+    }
+
+    /// Whether it happened at a place in the code. Weights apply to these alone.
+    pub(crate) fn has_place(self) -> bool {
+        self <= Self::UntakenBranch
+    }
+
+    /// Whether the recorder saw it. Runs and repeats are derived from branches.
+    pub(crate) fn is_observed(self) -> bool {
+        matches!(self, Self::Branch | Self::Hit | Self::SampledBranch | Self::UntakenBranch)
+    }
+}

@@ -1,0 +1,107 @@
+//! Finds one binary in merged counts, and translates its offsets to link-time addresses.
+
+use updraft_binary::{Binary, BuildId, FileKind, FileOffset, LinkAddress};
+
+use super::{Merged, MergedBinary};
+use crate::error::Problem;
+use crate::perf::MappedFile;
+use crate::target::{self, KERNEL};
+use crate::{Counts, Identify, Kind, ReadStats};
+
+/// The parts that are of one binary, each with whether only its name says so.
+type Parts<'a> = Vec<(MergedBinary<'a>, bool)>;
+
+impl Merged {
+    /// The parts that are of `binary`: by build id, or by name where either has none.
+    pub fn parts_of(&self, binary: &Binary) -> Vec<MergedBinary<'_>> {
+        let parts = self.select(binary, &Identify::BuildId).unwrap_or_default();
+        parts.into_iter().map(|(part, _)| part).collect()
+    }
+
+    /// The id of a build that has the name of `binary`, if that itself did not run.
+    pub fn other_build_of(&self, binary: &Binary) -> Option<BuildId> {
+        match self.select(binary, &Identify::BuildId) {
+            Err(Problem::OtherBuild { recorded, .. }) => Some(recorded),
+            _ => None,
+        }
+    }
+
+    /// What [`read`](crate::read) gives for the recordings that were merged, less their paths.
+    pub(crate) fn counts_of(
+        &self,
+        binary: &Binary,
+        identify: &Identify,
+    ) -> Result<(Counts, ReadStats), Problem> {
+        let (mut counts, mut stats) = (Counts::default(), ReadStats::default());
+        for (part, is_unconfirmed) in self.select(binary, identify)? {
+            let link = part.translator(binary);
+            for row in part.rows() {
+                counts.add(row.kind, row.from.and_then(&link), row.to.and_then(&link), row.count);
+            }
+            let files = part.total(Kind::Recordings).max(1);
+            stats.add(&ReadStats {
+                files,
+                truncated_files: part.total(Kind::TruncatedRecordings),
+                files_matched_by_name: if is_unconfirmed { files } else { 0 },
+                backward_runs: part.total(Kind::BackwardRuns),
+                ..ReadStats::default()
+            });
+        }
+        stats.samples = self.total(Kind::Samples);
+        stats.matched_samples = stats.samples;
+        Ok((counts, stats))
+    }
+
+    /// Parts with and without an id are judged apart, as their recordings would have been.
+    fn select(&self, binary: &Binary, identify: &Identify) -> Result<Parts<'_>, Problem> {
+        let all = self.binaries();
+        let among = |parts: Vec<&MergedBinary<'_>>| {
+            let files = parts.iter().flat_map(|part| part.files().map(|file| (part.owner, file)));
+            let (owners, files): (Vec<_>, Vec<_>) = files.unzip();
+            let selection = target::select(binary, identify, &files)?;
+            let chosen = owners.into_iter().zip(selection.files).filter(|&(_, is_it)| is_it);
+            let chosen: std::collections::BTreeSet<_> = chosen.map(|(owner, _)| owner).collect();
+            let parts = all.iter().filter(|part| chosen.contains(part.owner));
+            Ok(parts.map(|part| (part.clone(), selection.is_unconfirmed)).collect::<Parts<'_>>())
+        };
+        let (with_ids, without) = all.iter().partition(|part| part.build_id().is_some());
+        match (among(with_ids), among(without)) {
+            (Ok(one), Ok(other)) => Ok([one, other].concat()),
+            (Ok(parts), Err(_)) | (Err(_), Ok(parts)) => Ok(parts),
+            (Err(Problem::Absent { name, .. }), _) => {
+                let files: Vec<_> = all.iter().flat_map(MergedBinary::files).collect();
+                Err(Problem::Absent { name, present: target::binaries_among(&files) })
+            }
+            (Err(problem), _) => Err(problem),
+        }
+    }
+}
+
+impl MergedBinary<'_> {
+    /// Translates its offsets to the link-time addresses of `binary`, the file that ran. An offset
+    /// that is not in code has none.
+    pub fn translator(&self, binary: &Binary) -> impl Fn(FileOffset) -> Option<LinkAddress> {
+        let anchor = self.owner.path.as_deref().filter(|path| path.as_bytes().starts_with(KERNEL));
+        let anchor = anchor.map(|name| target::linked_anchor(binary, name.as_bytes()));
+        move |offset| {
+            if binary.kind() == FileKind::Relocatable {
+                return Some(LinkAddress(offset.0));
+            }
+            binary.segments().iter().find_map(|segment| {
+                let within = match anchor {
+                    Some(anchor) => {
+                        anchor.0.checked_add(offset.0)?.checked_sub(segment.address.0)?
+                    }
+                    None => offset.0.checked_sub(segment.offset.0)?,
+                };
+                (within < segment.size).then(|| LinkAddress(segment.address.0.wrapping_add(within)))
+            })
+        }
+    }
+
+    fn files(&self) -> impl Iterator<Item = MappedFile> {
+        let names = self.paths.iter().copied().chain(self.paths.is_empty().then_some(""));
+        let build_ids = || Vec::from_iter(self.build_id().cloned());
+        names.map(move |name| MappedFile { name: name.as_bytes().into(), build_ids: build_ids() })
+    }
+}
