@@ -2,11 +2,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use serde_json::json;
 
 use super::family::detect_or_log;
 use super::flags::{Build, Flags, Heat};
 use super::input::{BadContent, Input, shown};
+use super::input_list::expand;
+use super::show::AnswerFormat;
 use super::table::{self, Top};
 use crate::terminal;
 
@@ -14,20 +18,29 @@ use crate::terminal;
 ///
 /// Exits with 0 if all are, 1 if one is damaged or stale, and 2 if one cannot be opened.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  updraft check modules.ap --abc entry.hap")]
+#[command(
+    after_help = "Examples:\n  updraft check perf.data cc.txt --binary server\n  updraft check modules.ap --abc entry.hap"
+)]
 pub(crate) struct Args {
-    /// The files, or - for standard input
+    /// Files, folders, @LIST for a text file with one of those on each line, or - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = AnswerFormat::Text)]
+    format: AnswerFormat,
     #[command(flatten)]
     build: Build,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub(super) enum Verdict {
     #[default]
     Intact,
     Current,
+    /// Its writer did not finish.
+    CutShort,
+    Empty,
     Stale,
     /// Of some other program.
     Unrelated,
@@ -43,11 +56,21 @@ pub(crate) struct Findings {
     pub(super) lines: Vec<String>,
     /// Methods that no longer match: what happened, which method, and where it was.
     pub(super) mismatches: Vec<[String; 3]>,
+    /// Native code has functions, and not methods.
+    has_functions: bool,
 }
 
 impl Findings {
     pub(super) fn new(lines: impl IntoIterator<Item = String>) -> Self {
         Self { lines: lines.into_iter().collect(), ..Self::default() }
+    }
+
+    pub(super) fn of_functions() -> Self {
+        Self { has_functions: true, ..Self::default() }
+    }
+
+    pub(super) fn is_positive(&self) -> bool {
+        self.verdict <= Verdict::Current
     }
 
     /// The gravest verdict stays.
@@ -89,21 +112,31 @@ impl Findings {
         let verdict = match self.verdict {
             Verdict::Intact => "is intact",
             Verdict::Current => "is intact, and belongs to this build",
+            Verdict::CutShort => "ends early. Its whole records can still be used",
+            Verdict::Empty => "has nothing to lay out. Record a longer run",
             Verdict::Stale => "is intact, but stale. Record a new profile with this build",
             Verdict::Unrelated => "is intact, but does not belong to this build",
             Verdict::Inconsistent => "is inconsistent. Record a new profile",
         };
         writeln!(out, "{} {verdict}", shown(path))?;
         self.lines.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
-        let title = "Methods that no longer match";
-        table::print(
-            out,
-            title,
-            ["problem", "method", "in"],
-            &self.mismatches,
-            Top::ALL,
-            Clone::clone,
-        )
+        let (title, noun) = match self.has_functions {
+            true => ("Functions that no longer match", "function"),
+            false => ("Methods that no longer match", "method"),
+        };
+        table::print(out, title, ["problem", noun, "in"], &self.mismatches, Top::ALL, Clone::clone)
+    }
+
+    fn to_json(&self, path: &Path) -> serde_json::Value {
+        let mismatches = self.mismatches.iter();
+        let mismatches = mismatches
+            .map(|[problem, name, home]| json!({ "problem": problem, "name": name, "in": home }));
+        json!({
+            "file": path.to_string_lossy(),
+            "verdict": self.verdict,
+            "details": self.lines,
+            "mismatches": mismatches.collect::<Vec<_>>(),
+        })
     }
 }
 
@@ -116,13 +149,23 @@ fn examine(path: &Path, flags: &Flags) -> Result<Findings> {
 
 pub(super) fn run(args: &Args) -> Result<ExitCode> {
     let flags = Flags::new(&args.build, Heat::default());
+    let files = expand(&args.files)?;
+    ensure!(!files.is_empty(), "found no file to check. Name a profile, or a folder that has some");
     flags.bytecode()?;
+    flags.binary()?;
+    let is_json = args.format == AnswerFormat::Json;
     let (mut status, mut printed) = (0, Ok(()));
     let out = &mut io::stdout().lock();
-    for path in &args.files {
+    for path in &files {
         let (outcome, result) = match examine(path, &flags) {
-            Ok(findings) => {
-                ((findings.verdict > Verdict::Current).into(), findings.print(path, out))
+            Ok(findings) if is_json => {
+                ((!findings.is_positive()).into(), writeln!(out, "{}", findings.to_json(path)))
+            }
+            Ok(findings) => ((!findings.is_positive()).into(), findings.print(path, out)),
+            Err(error) if error.is::<BadContent>() && is_json => {
+                let mut answer = Findings::new([error.to_string()]).to_json(path);
+                answer["verdict"] = "damaged".into();
+                (1, writeln!(out, "{answer}"))
             }
             Err(error) if error.is::<BadContent>() => (1, writeln!(out, "{error}")),
             Err(error) => {

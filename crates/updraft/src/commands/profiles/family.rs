@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::abc::Abc;
 use super::ark_dynamic::ArkDynamic;
 use super::ark_static::ArkStatic;
+use super::cc::Cc;
 use super::check::Findings;
 use super::diff::Changes;
 use super::flags::{Flag, Flags};
@@ -14,10 +15,11 @@ use super::input::{BadContent, Input, shown};
 use super::jit_log::JitLog;
 use super::maple::Maple;
 use super::merge::{MergePolicy, Merger};
+use super::native::Native;
 use super::show::View;
 
 /// Tried in this order, so a family that recognizes loosely belongs at the end.
-const FAMILIES: &[&dyn Family] = &[&ArkDynamic, &ArkStatic, &Maple, &Abc];
+const FAMILIES: &[&dyn Family] = &[&ArkDynamic, &ArkStatic, &Maple, &Abc, &Native, &Cc];
 
 pub(crate) trait Family: Sync {
     /// With its article, such as "a Maple profile".

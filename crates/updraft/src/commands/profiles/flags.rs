@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use updraft_binary::Binary;
 
 use super::abc::{Bytecode, load_abc};
 use super::family::Family;
@@ -18,12 +19,14 @@ pub(crate) enum Flag {
     Threshold,
     HotRate,
     HotCount,
+    /// Only `merge` has it.
+    Weight,
 }
 
 /// Which build a profile should belong to.
 #[derive(clap::Args, Clone, Default)]
 pub(super) struct Build {
-    /// The program that a recording is of
+    /// The program or library that a recording, merged counts or a cc profile is of
     #[arg(long, value_name = "ELF", conflicts_with = "abc")]
     binary: Option<PathBuf>,
     /// ArkCompiler: the bytecode, as an .abc file, a .hap package or a folder of those. Repeatable
@@ -55,11 +58,12 @@ pub(crate) struct Flags {
     pub(super) build: Build,
     pub(super) heat: Heat,
     bytecode: OnceCell<Vec<Bytecode>>,
+    binary: OnceCell<Binary>,
 }
 
 impl Flags {
     pub(super) fn new(build: &Build, heat: Heat) -> Self {
-        Self { build: build.clone(), heat, bytecode: OnceCell::new() }
+        Self { build: build.clone(), heat, bytecode: OnceCell::new(), binary: OnceCell::new() }
     }
 
     /// Fails on a flag that would silently do nothing.
@@ -83,6 +87,15 @@ impl Flags {
             }
         }
         Ok(())
+    }
+
+    /// The file that `--binary` names, loaded once however many profiles are checked.
+    pub(super) fn binary(&self) -> Result<Option<&Binary>> {
+        let Some(path) = self.build.binary.as_ref().filter(|_| self.binary.get().is_none()) else {
+            return Ok(self.binary.get());
+        };
+        let binary = Binary::open(path)?;
+        Ok(Some(self.binary.get_or_init(|| binary)))
     }
 
     /// The files that `--abc` names, loaded once however many profiles are checked.

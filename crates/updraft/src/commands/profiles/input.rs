@@ -4,11 +4,10 @@ use std::fmt::{self, Display};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::os::fd::AsFd;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use updraft_io::{FileError, ReadError, printable};
+use updraft_io::{FileError, ReadError, printable_path};
 
 /// Enough for a text format to be recognized by its first lines.
 const HEAD_SIZE: u64 = 4096;
@@ -28,12 +27,13 @@ pub(crate) struct BadContent {
     pub(super) path: PathBuf,
     /// Completes a sentence that starts with the file's name.
     pub(super) problem: String,
+    /// Empty if `problem` ends with the next step.
     pub(super) advice: &'static str,
 }
 
 /// A path as the terminal should see it.
 pub(crate) fn shown(path: &Path) -> impl Display + '_ {
-    printable(if path == "-" { "standard input".as_bytes() } else { path.as_os_str().as_bytes() })
+    printable_path(if path == "-" { Path::new("standard input") } else { path })
 }
 
 /// Whether two paths lead to one existing file.
@@ -64,6 +64,11 @@ impl Input {
     /// The first few thousand bytes.
     pub(super) fn head(&self) -> &[u8] {
         &self.head
+    }
+
+    /// The path, the head and the rest, for a family that reads piece by piece.
+    pub(super) fn into_parts(self) -> (PathBuf, Vec<u8>, File) {
+        (self.path, self.head, self.file)
     }
 
     /// The whole content.
@@ -129,7 +134,8 @@ impl BadContent {
 
 impl Display for BadContent {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} {}. {}", shown(&self.path), self.problem, self.advice)
+        let stop = if self.advice.is_empty() { "" } else { ". " };
+        write!(out, "{} {}{stop}{}", shown(&self.path), self.problem, self.advice)
     }
 }
 

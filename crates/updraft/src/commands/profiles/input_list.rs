@@ -2,42 +2,98 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::num::NonZeroU64;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail};
 use updraft_io::{FileError, read_text};
+
+use super::input::shown;
 
 const MAX_LIST_SIZE: u64 = 1 << 30;
 
+/// An input, and how many times it counts.
+#[derive(Clone)]
+pub(super) struct Weighted {
+    pub(super) path: PathBuf,
+    pub(super) weight: NonZeroU64,
+}
+
+impl Weighted {
+    pub(super) fn once(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), weight: NonZeroU64::MIN }
+    }
+
+    /// Parses `WEIGHT,FILE`. Fractions would be rounded, and the order of merging would then matter.
+    pub(super) fn parse(text: &str) -> Result<Self, &'static str> {
+        let parts = text.split_once(',').map(|(weight, path)| (weight.trim().parse(), path.trim()));
+        match parts {
+            Some((Ok(weight), path)) if !path.is_empty() => Ok(Self { path: path.into(), weight }),
+            _ => Err(
+                "expected WEIGHT,FILE with a whole weight of 1 or more. For a half, double the others",
+            ),
+        }
+    }
+}
+
+/// Like [`expand_weighted`], for the verbs that know no weights.
+pub(super) fn expand(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let unweighted = |Weighted { path, weight }| match weight.get() {
+        1 => Ok(path),
+        _ => {
+            bail!("{} has a weight, which only `updraft merge` applies. Merge first", shown(&path))
+        }
+    };
+    expand_weighted(arguments.iter().map(Weighted::once))?.into_iter().map(unweighted).collect()
+}
+
 /// Keeps the order given, which a merge can depend on.
-pub(super) fn expand(arguments: &[PathBuf]) -> Result<Vec<PathBuf>, FileError> {
+pub(super) fn expand_weighted(
+    arguments: impl IntoIterator<Item = Weighted>,
+) -> Result<Vec<Weighted>> {
     let mut files = Vec::new();
     for argument in arguments {
-        let Some(list) = argument.as_os_str().as_bytes().strip_prefix(b"@") else {
+        let Some(list) = argument.path.as_os_str().as_bytes().strip_prefix(b"@") else {
             add(argument, &mut files)?;
             continue;
         };
-        let list = read_text(Path::new(OsStr::from_bytes(list)), MAX_LIST_SIZE)?;
-        for line in list.split(['\n', '\r']).map(str::trim) {
-            if !line.is_empty() && !line.starts_with('#') {
-                add(Path::new(line), &mut files)?;
-            }
+        let list = Path::new(OsStr::from_bytes(list));
+        for line in read_text(list, MAX_LIST_SIZE)?.split(['\n', '\r']).map(str::trim) {
+            let entry = match Weighted::parse(line) {
+                _ if line.is_empty() || line.starts_with('#') => continue,
+                _ if !starts_with_number(line) || Path::new(line).exists() => Weighted::once(line),
+                Ok(entry) => entry,
+                Err(problem) => bail!("{}, at `{}`: {problem}", shown(list), shown(line.as_ref())),
+            };
+            add(
+                Weighted { weight: entry.weight.saturating_mul(argument.weight), ..entry },
+                &mut files,
+            )?;
         }
     }
     Ok(files)
 }
 
-fn add(path: &Path, files: &mut Vec<PathBuf>) -> Result<(), FileError> {
-    if path.is_dir() {
-        return add_folder(path, files);
+fn starts_with_number(line: &str) -> bool {
+    line.split_once(',').is_some_and(|(number, _)| number.trim().parse::<f64>().is_ok())
+}
+
+fn add(input: Weighted, files: &mut Vec<Weighted>) -> Result<(), FileError> {
+    if !input.path.is_dir() {
+        files.push(input);
+        return Ok(());
     }
-    files.push(path.to_owned());
+    let mut paths = Vec::new();
+    add_folder(&input.path, &mut paths)?;
+    files.extend(paths.into_iter().map(|path| Weighted { path, weight: input.weight }));
     Ok(())
 }
 
 /// Adds the files below `folder`, sorted by name.
 ///
-/// It leaves out hidden files, locks, pipes (which would block) and links to folders (which can loop).
+/// It leaves out hidden files, locks, Spark's marker, pipes (which would block) and links to folders
+/// (which can loop).
 pub(super) fn add_folder(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), FileError> {
     let list = || {
         fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()
@@ -47,7 +103,7 @@ pub(super) fn add_folder(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), 
     for path in paths {
         let name = path.file_name().unwrap_or_default().as_bytes();
         match fs::metadata(&path) {
-            _ if name.starts_with(b".") || name.ends_with(b".lock") => {}
+            _ if name.starts_with(b".") || name.ends_with(b".lock") || name == b"_SUCCESS" => {}
             Ok(metadata) if metadata.is_dir() && !path.is_symlink() => add_folder(&path, files)?,
             Ok(metadata) if !metadata.is_file() => {}
             _ => files.push(path),

@@ -6,6 +6,8 @@
 mod abc;
 mod ark_dynamic;
 mod ark_static;
+mod cc;
+mod changes;
 mod check;
 mod diff;
 mod expected;
@@ -16,6 +18,7 @@ mod input_list;
 mod jit_log;
 mod maple;
 mod merge;
+mod native;
 mod show;
 mod table;
 mod write_behind;

@@ -14,12 +14,13 @@ use super::write_behind::WriteBehind;
 
 /// Summarize a profile, hottest first
 ///
-/// Reads ArkCompiler profiles of the dynamic and the static runtime (.ap), Maple profiles, Ark
-/// bytecode (.abc) and JIT logs (hilog, console, hisysevent JSON and dump files).
+/// Reads recordings (perf.data), merged counts (Parquet), cc profiles, ArkCompiler profiles of the
+/// dynamic and the static runtime (.ap), Maple profiles, Ark bytecode (.abc) and JIT logs (hilog,
+/// console, hisysevent JSON and dump files).
 /// The kind comes from the content, never the name.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  updraft show modules.ap --abc entry.hap\n  updraft show maple.prof --dex core-all.dex --hot-count 1000\n  updraft show - < jit.log"
+    after_help = "Examples:\n  updraft show perf.data\n  updraft show fleet.parquet --binary server\n  updraft show modules.ap --abc entry.hap\n  updraft show maple.prof --dex core-all.dex --hot-count 1000\n  updraft show - < jit.log"
 )]
 pub(crate) struct Args {
     /// The file, or - for standard input
@@ -43,6 +44,15 @@ pub(super) enum Format {
     Json,
     /// The original tool's dump
     Upstream,
+}
+
+/// How `check` and `diff` answer.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum AnswerFormat {
+    /// Sentences and tables
+    Text,
+    /// One object on a line for each answer
+    Json,
 }
 
 #[derive(Clone, Copy)]

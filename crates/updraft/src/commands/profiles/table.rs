@@ -67,6 +67,12 @@ pub(super) fn percent(part: u128, whole: u128) -> String {
     format!("{}.{}%", tenths / 10, tenths % 10)
 }
 
+/// Like [`percent`], for a share from 0 to 1.
+pub(super) fn share(share: f64) -> String {
+    const PARTS: u128 = 1_000_000_000;
+    percent((share * PARTS as f64).round() as u128, PARTS)
+}
+
 /// Which of two outcomes has at least 90% of at least 10 runs, with its share.
 pub(super) fn bias(outcomes: [(&str, u64); 2]) -> Option<String> {
     let total = u128::from(outcomes[0].1) + u128::from(outcomes[1].1);

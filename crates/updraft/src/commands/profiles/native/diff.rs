@@ -1,0 +1,92 @@
+//! Compares shares, since two recordings seldom have the same length.
+
+use std::collections::BTreeMap;
+
+use updraft_binary::Binary;
+use updraft_io::printable;
+use updraft_samples::{Kind, Merged, MergedBinary, Row};
+
+use super::heat::{Heat, HotBinary, is_taken};
+use super::path_of;
+use crate::commands::profiles::diff::{Changes, overlap, pair_up};
+
+const CACHE_LINE: u64 = 64;
+/// Libraries that were hardly sampled come and go by chance.
+const NOTABLE_SHARE: f64 = 0.01;
+
+/// The build id, or else the path.
+fn identity(part: &MergedBinary<'_>) -> String {
+    part.build_id().map_or_else(|| path_of(part), ToString::to_string)
+}
+
+pub(super) fn compare(sides: &[Merged; 2], binary: Option<&Binary>) -> Changes {
+    let mut changes = Changes::of_functions("share");
+    let heats = sides.each_ref().map(|side| Heat::of(side, binary, false));
+    let binaries = heats.each_ref().map(|heat| {
+        let compared = heat.binaries.iter().filter(|it| it.is_named || !heat.is_restricted);
+        compared.map(|it| (identity(&it.part), it)).collect::<Vec<_>>()
+    });
+    let rows = binaries
+        .each_ref()
+        .map(|side| BTreeMap::from_iter(side.iter().map(|(id, it)| (id, &it.rows))));
+    if rows[0] == rows[1] {
+        return changes;
+    }
+
+    let functions = heats.each_ref().map(|heat| {
+        let mut shares = BTreeMap::<&str, (f64, &str)>::new();
+        for function in heat.functions.iter().filter(|it| it.symbol.is_some() && it.share > 0.0) {
+            shares.entry(&function.name).or_insert((0.0, &function.binary)).0 += function.share;
+        }
+        shares
+    });
+    if functions.iter().all(|side| !side.is_empty()) {
+        let shares = functions.each_ref().map(|side| side.iter().map(|(name, it)| (name, it.0)));
+        changes.overlaps.extend(overlap(shares).map(|value| ("function", value)));
+        for (name, pair) in pair_up(functions) {
+            let home = pair.iter().flatten().next().map_or("", |it| it.1);
+            let label = [printable(name).to_string(), home.into()];
+            changes.shares(label, pair.map(|side| side.map_or(0.0, |it| it.0)));
+        }
+    } else {
+        changes.others.push("Functions were not compared, as the files that ran are not at hand. Name one with --binary.".into());
+    }
+
+    // Offsets mean nothing across builds.
+    let pairs = pair_up(binaries.clone());
+    let mains = binaries.each_ref().map(|side| side.first().map(|it| &it.0));
+    if mains.iter().all(|main| main.is_some_and(|it| pairs[it].iter().all(Option::is_some))) {
+        let branch = |row: &Row| is_taken(row).then_some((row.from, row.to));
+        let line = |row: &Row| Some(row.from.filter(|_| row.kind == Kind::Hit)?.0 / CACHE_LINE);
+        changes.overlaps.extend(overlap_by(&binaries, branch).map(|value| ("branch", value)));
+        changes.overlaps.extend(overlap_by(&binaries, line).map(|value| ("cache line", value)));
+    }
+    for pair in pairs.values() {
+        let (side, binary) = match pair {
+            [Some(binary), None] => ("first", binary),
+            [None, Some(binary)] => ("second", binary),
+            _ => continue,
+        };
+        if binary.share >= NOTABLE_SHARE {
+            let id = binary.part.build_id().map(|id| format!(" with build id {id}"));
+            let (path, id) = (path_of(&binary.part), id.unwrap_or_default());
+            changes.others.push(format!("Only the {side} has {path}{id}."));
+        }
+    }
+    let [before, after] = binaries.map(|side| {
+        side.iter().map(|(_, it)| it.coverage.observations).fold(0, u64::saturating_add)
+    });
+    changes.others.push(format!("They rest on {before} and {after} branches and hits."));
+    changes
+}
+
+fn overlap_by<K: Ord>(
+    sides: &[Vec<(String, &HotBinary<'_>)>; 2],
+    key: impl Fn(&Row) -> Option<K> + Copy,
+) -> Option<f64> {
+    overlap(sides.each_ref().map(|side| {
+        side.iter().flat_map(move |(id, binary)| {
+            binary.rows.iter().filter_map(move |row| Some(((id, key(row)?), row.count as f64)))
+        })
+    }))
+}
