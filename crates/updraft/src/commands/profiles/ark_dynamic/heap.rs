@@ -8,7 +8,7 @@ use std::sync::Once;
 /// For less, clearing a huge page costs more than it saves.
 const LARGE_INPUT: u64 = 4 << 20;
 /// Address space for each byte of input. Only what is used takes memory.
-const HEADROOM: u64 = 8;
+const HEADROOM: u64 = 12;
 
 /// Changes the whole process's allocator, for good. It never fails: each step is only a hint.
 pub(super) fn prepare_for(input_size: u64) {

@@ -52,9 +52,10 @@ impl Sum {
         heap::prepare_for(input.size());
         let mut buffer = std::mem::take(&mut self.buffer);
         if input.size() > buffer.capacity() as u64 {
-            // Runs of one program have similar sizes. The read reports a lack of memory.
+            // Unused room takes no memory, and serves larger inputs and at last the result.
+            // If there is not even enough for this input, the read says so.
             buffer = Vec::new();
-            let _ = buffer.try_reserve_exact((input.size() / 8 * 9) as usize);
+            let _ = buffer.try_reserve_exact((input.size() as usize).saturating_mul(3));
         }
         let (threshold, mut unread, mut run) = (self.threshold, Some(input), None);
         let mut read = || {
@@ -98,8 +99,8 @@ impl Merger for Sum {
     }
 
     fn finish(mut self: Box<Self>) -> Result<(Vec<u8>, String)> {
-        self.buffer = Vec::new();
         self.add_pending();
+        drop(self.buffer);
         let mut profile = self.profile.context("no input was usable")?;
         profile.drop_cold(self.threshold);
         if profile.records.is_empty() && !self.policy.allow_empty {
