@@ -38,6 +38,8 @@ unsafe impl Sync for Vm {}
 struct Seen {
     dumped: Vec<u64>,
     saved: Vec<u64>,
+    /// Stands for a slow disk, or for a lock that another process holds.
+    holds_saves: bool,
 }
 
 struct Recorder {
@@ -62,6 +64,9 @@ impl Work for Recorder {
 
     fn save(&self) {
         let mut seen = lock(&self.seen);
+        while seen.holds_saves {
+            seen = self.changed.wait(seen).unwrap();
+        }
         seen.saved = seen.dumped.clone();
         self.changed.notify_all();
     }
@@ -203,5 +208,18 @@ fn a_periodic_save_and_a_waiting_caller_get_along_with_a_collection() {
         world.0.catch_up();
         world.wait_until(|seen| seen.saved == [1]);
         collector.join().unwrap();
+    });
+}
+
+#[test]
+fn a_collection_never_waits_for_a_save() {
+    check(1, &[1], |world| {
+        let (id, vm) = world.profiler();
+        lock(&world.0.work.seen).holds_saves = true;
+        world.0.mark_hot(id, 1);
+        world.collect(id, &vm);
+        lock(&world.0.work.seen).holds_saves = false;
+        world.0.work.changed.notify_all();
+        world.wait_until(|seen| seen.saved == [1]);
     });
 }
