@@ -1,7 +1,7 @@
 //! JIT diagnostics.
 
 use std::ffi::{c_char, c_void};
-use std::fs::File;
+use std::fs::{self, File};
 use std::time::Duration;
 
 use updraft_io::FileError;
@@ -66,7 +66,8 @@ fn tier_of(number: u32) -> Outcome<Tier> {
 
 unsafe fn append_to(path: *const c_char, name: &str) -> Outcome<File> {
     let path = edge::path(path, name)?;
-    let file = File::options().append(true).create(true).open(path);
+    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+    let file = folder.and_then(|()| File::options().append(true).create(true).open(path));
     Ok(file.map_err(|cause| Error::from(FileError::new("write", path, cause)))?)
 }
 

@@ -78,6 +78,8 @@ fn callbacks_invalid_arguments_and_forks() {
             "saved 0",
         ],
     );
+    let log = std::fs::read_to_string(folder.path().join("new/jit.log")).unwrap();
+    assert_mentions(&log, &["JitCodeEntry"]);
     let profile = dynamic_profile(&folder.path().join("out/merged_entry.ap"));
     let ids: Vec<_> = profile.methods().map(|(_, id, method)| (id, method.count)).collect();
     assert_eq!(ids, [(1, 1), (30, 1)], "2 died, and 3 moved to 30");

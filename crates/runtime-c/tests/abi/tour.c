@@ -28,7 +28,7 @@ static void print_event(void *context, const char *json) {
 static void diagnostics(void) {
     uint64_t now = 0;
     UpdraftJitOptions options = {.bundle = "shop", .on_line = print_line, .on_event = print_event,
-                                 .clock = read_clock, .context = &now};
+                                 .clock = read_clock, .context = &now, .log_path = "new/jit.log"};
     UpdraftJit *jit;
     INVALID(updraft_jit_new(&options, &jit));
     assert(strstr(updraft_last_error(), "size"));
