@@ -135,12 +135,20 @@ impl Function {
     }
 
     /// Fails if `format` cannot hold it. In the live profile, it would make every later save fail.
-    pub(super) fn check(&self, format: Format) -> Result<(), Error> {
-        let mut trial = Profile::new(format);
-        self.clone().record(&mut trial);
+    ///
+    /// It also fails for an unknown abc id, which a merge could give to another file. 0 stands for none.
+    pub(super) fn check(&self, format: Format, is_abc_known: bool) -> Result<(), Error> {
         let invalid =
             |cause| Error::Invalid(format!("left out the function {}: {cause}", self.name));
-        trial.to_bytes().map(drop).map_err(invalid)
+        if self.module.abc != 0 && !is_abc_known {
+            let abc = self.module.abc;
+            return Err(invalid(format!(
+                "no bytecode file has the id {abc}. Use one from add_abc"
+            )));
+        }
+        let mut trial = Profile::new(format);
+        self.clone().record(&mut trial);
+        trial.to_bytes().map(drop).map_err(|cause| invalid(cause.to_string()))
     }
 
     /// Counts one visit, and says whether the method is new to the profile.

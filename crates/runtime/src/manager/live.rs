@@ -129,7 +129,8 @@ impl Work for Live {
         }
         let function = function.filter(|function| !self.is_big_method(function.bytecode_size));
         let Some(function) = function else { return Dumped::NothingNew };
-        if let Err(error) = function.check(self.options.format) {
+        let is_abc_known = lock(&self.profile).abc_path(function.module.abc).is_some();
+        if let Err(error) = function.check(self.options.format, is_abc_known) {
             call_out(|| store::tell(self.options.on_save.as_ref(), Err(&error)));
             return Dumped::NothingNew;
         }

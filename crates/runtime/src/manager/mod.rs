@@ -88,7 +88,7 @@ pub struct Options {
     pub min_free_space: u64,
     /// Times the interval.
     pub clock: Clock,
-    /// Hears of every save, and of a function that is left out because the format cannot hold it.
+    /// Hears of every save, and of a function that is left out for being invalid.
     pub on_save: Option<SaveObserver>,
 }
 

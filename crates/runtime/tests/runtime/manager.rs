@@ -42,6 +42,7 @@ fn no_visit_is_lost_or_saved_twice_in_any_mode() {
 fn warm_functions_wait_for_the_end_and_flags_filter() {
     let folder = scratch();
     let manager = Manager::new(manager_options(folder.path())).unwrap();
+    manager.add_abc("a.abc", 1).unwrap();
     let off = manager.disabled_profiler(|id: u64, _: &Dump| Some(function(id)));
     off.mark_hot(9);
     assert!(!manager.is_enabled());
@@ -87,6 +88,7 @@ fn a_periodic_save_needs_fifty_new_methods_and_over_thirty_seconds() {
 fn a_collection_interrupts_a_dump_which_then_counts_once() {
     let (folder, (started, starts), calls) = (scratch(), mpsc::channel(), AtomicU32::new(0));
     let manager = Manager::new(manager_options(folder.path())).unwrap();
+    manager.add_abc("a.abc", 1).unwrap();
     let profiler = manager.profiler(move |id: u64, dump: &Dump| {
         if calls.fetch_add(1, Relaxed) == 0 {
             started.send(()).unwrap();
@@ -125,6 +127,7 @@ fn neither_marks_nor_collections_wait_for_a_save() {
 fn a_vm_that_panics_loses_one_function() {
     let folder = scratch();
     let manager = Manager::new(manager_options(folder.path())).unwrap();
+    manager.add_abc("a.abc", 1).unwrap();
     let profiler = manager.profiler(|id: u64, _: &Dump| Some(function(id.checked_sub(1).unwrap())));
     profiler.mark_hot(0);
     profiler.mark_hot(5);
@@ -137,15 +140,19 @@ fn a_function_that_cannot_be_written_does_not_spoil_the_rest() {
     let mut options = manager_options(folder.path());
     options.on_save = Some(Arc::new(move |it| _ = failed.send(it.err().map(ToString::to_string))));
     let manager = Manager::new(options).unwrap();
+    manager.add_abc("a.abc", 1).unwrap();
     let profiler = manager.profiler(|id: u64, _: &Dump| {
         let mut seen = function(id);
         seen.name = vec![id as u8].into();
+        seen.module.abc += u32::from(id == 66);
         Some(seen)
     });
     profiler.mark_hot(0);
     profiler.mark_hot(65);
+    profiler.mark_hot(66);
     assert_eq!(visits(&manager.save().unwrap().path), [(65, 1)]);
     assert_mentions(&failures.try_recv().unwrap().unwrap(), &["left out", "NUL"]);
+    assert_mentions(&failures.try_recv().unwrap().unwrap(), &["left out", "the id 65"]);
 }
 
 #[test]
