@@ -114,7 +114,7 @@ function listing(title, order, shade) {
   /** @type {string[][]} */
   const exits = lines.map(() => []);
   for (const { from, to, weight, falls } of links) {
-    exits[from].push(falls ? `↓ ${grouped(weight)}` : `→${lines[to].label} ${grouped(weight)}`);
+    exits[from].push(falls ? `↓ ${grouped(weight)}` : `→${lines[to].label}: ${grouped(weight)}`);
   }
   const texts = exits.map(wrapped);
   /** Where each line starts, below the headings, and where the last ends. */

@@ -24,6 +24,8 @@ export function subjectColumn(table) {
 function cellContent(kind, text) {
   if (kind !== "name" && kind !== "group") return [kind === "number" ? grouped(text) : text];
   const [, start, name, end] = /^(#\d{6,}\w*#|[^(<]*\/)?([^(]*)(.*)$/s.exec(text) ?? [];
+  if (start?.endsWith("#") && start === text)
+    return [html("small", { class: "anonymous" }, [text])];
   if (!name || name.includes("<")) return [text];
   return [html("small", {}, [start ?? ""]), name, html("small", {}, [end])];
 }
@@ -44,7 +46,7 @@ export class TableView {
     this.subject = subjectColumn(table);
     this.isShort = table.columns.map((_, at) => table.rows.every((row) => row[at].length < 14));
     this.barColumn = table.columns.findIndex((column) => column.kind === "number");
-    this.barScale = largest(table.rows.map((row) => Number(row[this.barColumn])));
+    this.barScale = largest(table.rows.map((row) => parseFloat(row[this.barColumn])));
 
     this.search = html("input", {
       type: "search",
@@ -95,7 +97,7 @@ export class TableView {
     for (const other of this.headings) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
     const keys = this.table.rows.map(({ [position]: cell }) =>
-      isNumeric(column) ? Number(cell || -Infinity) : cell.toLowerCase(),
+      isNumeric(column) ? parseFloat(cell || "-Infinity") : cell.toLowerCase(),
     );
     const sign = descends ? -1 : 1;
     this.order.sort((one, other) =>
@@ -148,12 +150,12 @@ export class TableView {
       const { kind } = this.table.columns[at];
       const content = html("span", {}, cellContent(kind, text));
       const cell = html("td", { class: kind }, [content]);
-      if (this.isShort[at]) cell.classList.add("short");
+      if (this.isShort[at] && at < this.isShort.length - 1) cell.classList.add("short");
       if (text.length > 40) cell.title = text;
       if (at === this.subject && this.open) cell.classList.add("subject");
       if (at === this.barColumn && this.barScale > 0) {
         cell.classList.add("bar");
-        cell.style.setProperty("--share", String(Number(text) / this.barScale));
+        cell.style.setProperty("--share", String((parseFloat(text) || 0) / this.barScale));
       }
       return cell;
     });

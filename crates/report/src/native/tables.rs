@@ -104,9 +104,7 @@ fn owner(binary: &Binary, address: LinkAddress) -> (Option<LinkAddress>, &[u8], 
         };
         return (Some(function.address), name, reason);
     }
-    let earlier = &binary.symbols()[..binary.symbols().partition_point(|it| it.address <= address)];
-    let symbol = earlier.iter().rev().find(|it| it.is_function && it.size > 0);
-    match symbol.filter(|symbol| address.0 - symbol.address.0 < symbol.size) {
+    match binary.function_at(address) {
         Some(symbol) => (Some(symbol.address), &symbol.name, "no block map"),
         None => (None, section, "no block map"),
     }

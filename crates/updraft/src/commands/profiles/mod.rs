@@ -1,4 +1,4 @@
-//! The verbs that work on any profile: `show`, `check`, `merge` and `diff`.
+//! The verbs that work on any profile: `show`, `check`, `merge`, `diff` and `report`.
 //!
 //! [`family::detect`] tells a file's kind from its content. Each kind has a module that implements
 //! [`family::Family`], and the verbs know nothing else about it.
@@ -19,6 +19,7 @@ mod jit_log;
 mod maple;
 mod merge;
 mod native;
+mod report;
 mod show;
 mod table;
 mod write_behind;
@@ -39,6 +40,7 @@ pub(super) enum Command {
     Check(check::Args),
     Merge(merge::Args),
     Diff(diff::Args),
+    Report(report::Args),
 }
 
 pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
@@ -47,5 +49,6 @@ pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Check(args) => check::run(&args),
         Command::Merge(args) => merge::run(&args),
         Command::Diff(args) => diff::run(&args),
+        Command::Report(args) => report::run(&args),
     }
 }

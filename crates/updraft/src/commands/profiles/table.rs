@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use serde::{Deserialize, Serialize};
+
 /// One long cell should not push every other row's columns off the screen.
 const MAX_PADDED_WIDTH: usize = 56;
 
@@ -11,10 +13,31 @@ pub(crate) struct Top {
     /// Rows to print of each list, or 0 for all
     #[arg(long = "top", value_name = "N", default_value_t = 10)]
     rows: usize,
+    #[arg(skip)]
+    as_data: bool,
 }
 
 impl Top {
-    pub(super) const ALL: Self = Self { rows: 0 };
+    pub(super) const ALL: Self = Self { rows: 0, as_data: false };
+    /// Prints each list whole, as a line of [`Data`].
+    pub(super) const DATA: Self = Self { rows: 0, as_data: true };
+}
+
+/// A list for `report` to read back.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Data {
+    pub(super) title: String,
+    pub(super) headings: Vec<String>,
+    pub(super) rows: Vec<Vec<String>>,
+}
+
+impl Data {
+    /// No other line starts so, since control characters in names are escaped.
+    const MARK: char = '\x1e';
+
+    pub(super) fn from_line(line: &str) -> Option<serde_json::Result<Self>> {
+        line.strip_prefix(Self::MARK).map(serde_json::from_str)
+    }
 }
 
 /// Prints the first of `items` under `title`, and nothing if there are none.
@@ -31,6 +54,12 @@ pub(super) fn print<T, const N: usize>(
     let shown = if top.rows == 0 { items.len() } else { top.rows.min(items.len()) };
     match items.len() {
         0 => return Ok(()),
+        _ if top.as_data => {
+            let rows = items.iter().map(|item| cells(item).into()).collect();
+            let data =
+                Data { title: title.into(), headings: headings.map(Into::into).into(), rows };
+            return writeln!(out, "{}{}", Data::MARK, serde_json::to_string(&data)?);
+        }
         all if all == shown => writeln!(out, "\n{title} ({all})")?,
         all => writeln!(out, "\n{title} ({shown} of {all}; --top 0 lists all)")?,
     }
