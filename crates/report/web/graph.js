@@ -10,6 +10,9 @@ const LINE_HEIGHT = 20;
 const LANES = 14;
 const LANE_WIDTH = 7;
 const EDGE_CHARACTERS = 34;
+/** Of ribbons and of arcs. The listings have every block and edge. */
+const MOST_DRAWN = 400;
+const GROUP_LINES = 100;
 const MOST_NEIGHBOURS = 12;
 
 /** @param {Graph} graph @param {(row: number) => string} nameOf @param {Open} open */
@@ -72,7 +75,7 @@ function neighbours(title, calls, nameOf, open) {
   return html("div", {}, [html("h3", {}, [title]), list]);
 }
 
-/** Both orders as bars to scale, with a ribbon for each block that ran. @param {Order[]} orders @param {(line: Line) => string} shade */
+/** Both orders as bars to scale, with ribbons for the hottest blocks. @param {Order[]} orders @param {(line: Line) => string} shade */
 function movement(orders, shade) {
   const [left, width, barHeight, lower] = [48, 1100, 14, 70];
   const scale =
@@ -85,26 +88,36 @@ function movement(orders, shade) {
   });
   /** @type {Map<number, number>} */
   const oldPlaces = new Map();
+  const counts = orders[1].lines.map((line) => line.count).sort((one, other) => other - one);
+  const leastForRibbon = counts[MOST_DRAWN] ?? 0;
+  let ribbons = 0;
+  /** One path for each style, however many blocks there are. @type {Record<string, string>} */
+  const shapes = {};
+  const add = (/** @type {string} */ style, /** @type {string} */ shape) =>
+    (shapes[style] = (shapes[style] ?? "") + shape);
   orders.forEach(({ lines }, side) => {
     let x = left;
     drawing.append(caption(0, side * lower + 11, side ? "After" : "Before"));
     for (const line of lines) {
       const [wide, old] = [line.size * scale, oldPlaces.get(line.original)];
-      drawing.append(
-        svg("rect", { x, y: side * lower, width: wide, height: barHeight, class: shade(line) }),
-      );
+      add(shade(line), `M${x} ${side * lower}h${wide}v${barHeight}h${-wide}z`);
       if (side === 0 && line.original >= 0) oldPlaces.set(line.original, x);
-      if (side === 1 && old !== undefined) {
-        drawing.append(
-          svg("path", {
-            d: `M${old} ${barHeight}h${wide}L${x + wide} ${lower}h${-wide}z`,
-            class: `ribbon ${shade(line)}`,
-          }),
-        );
+      if (
+        side === 1 &&
+        old !== undefined &&
+        line.count >= leastForRibbon &&
+        ribbons++ < MOST_DRAWN
+      ) {
+        add(`ribbon ${shade(line)}`, `M${old} ${barHeight}h${wide}L${x + wide} ${lower}h${-wide}z`);
       }
       x += wide;
     }
   });
+  drawing.append(
+    ...Object.keys(shapes)
+      .sort()
+      .map((style) => svg("path", { d: shapes[style], class: style })),
+  );
   return drawing;
 }
 
@@ -140,6 +153,14 @@ function listing(title, order, shade) {
     return row(cells, { class: style, "data-block": line.original });
   });
   const head = row(["block", "bytes", "count", "edges"], { class: "block head" }, "columnheader");
+  // The browser lays out only the groups that are in view.
+  const groups = [];
+  for (let first = 0; first < rows.length; first += GROUP_LINES) {
+    const end = Math.min(rows.length, first + GROUP_LINES);
+    const group = html("div", { role: "rowgroup" }, rows.slice(first, end));
+    group.style.height = `${tops[end] - tops[first]}px`;
+    groups.push(group);
+  }
   const hot = sum(lines.filter((line) => line.count > 0).map((line) => line.size));
   return html("figure", {}, [
     html("figcaption", {}, [
@@ -148,7 +169,7 @@ function listing(title, order, shade) {
     ]),
     html("div", { class: "listing" }, [
       arcs(order, tops),
-      html("div", { role: "table", "aria-label": title }, [head, ...rows]),
+      html("div", { role: "table", "aria-label": title }, [head, ...groups]),
     ]),
   ]);
 }
@@ -176,9 +197,10 @@ function arcs({ lines, links }, tops) {
   });
   const ends = (/** @type {Link} */ { from, to }) => [Math.min(from, to), Math.max(from, to) + 1];
   const crossing = new Uint8Array(lines.length);
-  const drawn = links.filter((link) => {
+  const jumps = links.filter((link) => !link.falls).slice(0, MOST_DRAWN);
+  const drawn = jumps.filter((link) => {
     const span = crossing.subarray(...ends(link));
-    if (link.falls || span.includes(LANES - 2)) return false;
+    if (span.includes(LANES - 2)) return false;
     span.forEach((count, at) => (span[at] = count + 1));
     return true;
   });

@@ -17,8 +17,18 @@ export function subjectColumn(table) {
   return name >= 0 ? name : table.columns.findIndex((column) => column.kind === "group");
 }
 
+/** Such as `std::vector<a::b>::` of `std::vector<a::b>::insert<c::d>`. @param {string} name */
+function scopeOf(name) {
+  let [depth, end] = [0, 0];
+  for (const { 0: mark, index } of name.matchAll(/::(?![<{])|[<>]/g)) {
+    if (mark !== "::") depth += mark === "<" ? 1 : -1;
+    else if (depth === 0) end = index + 2;
+  }
+  return name.slice(0, end);
+}
+
 /**
- * Greys what tells names apart least: folders, a compiler's hash, and parameters.
+ * Greys what tells names apart least: folders, scopes, a compiler's hash, and parameters.
  * @param {Column["kind"]} kind @param {string} text
  */
 function cellContent(kind, text) {
@@ -26,8 +36,15 @@ function cellContent(kind, text) {
   const [, start, name, end] = /^(#\d{6,}\w*#|[^(<]*\/)?([^(]*)(.*)$/s.exec(text) ?? [];
   if (start?.endsWith("#") && start === text)
     return [html("small", { class: "anonymous" }, [text])];
-  if (!name || name.includes("<")) return [text];
-  return [html("small", {}, [start ?? ""]), name, html("small", {}, [end])];
+  if (!name) return [text];
+  // A bracket in a template's arguments starts no parameters.
+  if (name.split("<").length !== name.split(">").length && name.includes("<")) return [text];
+  const scope = scopeOf(name);
+  return [
+    html("small", {}, [start ?? "", scope]),
+    name.slice(scope.length),
+    html("small", {}, [end]),
+  ];
 }
 
 export class TableView {

@@ -22,9 +22,7 @@ export function timelineSection(timeline, table, open) {
     : "The log has no times, so events are in their order.";
   return section("Timeline", [
     html("div", { class: "tools" }, [
-      html("span", {}, [
-        `${axis} A bar's height is its duration. Drag over a stretch to zoom, or press + and −.`,
-      ]),
+      html("span", {}, [`${axis} Height is duration, or for deopts their number. Drag to zoom.`]),
       button("Zoom in", () => view.zoom(0.5)),
       button("Zoom out", () => view.zoom(2)),
       button("Show all", () => view.zoom(Infinity)),
@@ -165,17 +163,17 @@ class TimelineView {
       const floor = (position + 1) * TRACK_HEIGHT;
       const shown = rows.filter((row) => this.isVisible(row));
       const longest = largest(shown.map((row) => this.marks[row][2]));
-      /** One bar for each unit of width, however many events fall on it. @type {Map<number, number>} */
+      /** One bar for each stretch of its width: the longest event, or else their number. @type {Map<number, number>} */
       const bars = new Map();
       for (const row of shown) {
-        const x = Math.round(this.x(this.marks[row][0]));
-        const height =
-          longest > 0
-            ? Math.max(3, ((TRACK_HEIGHT - 8) * this.marks[row][2]) / longest)
-            : TRACK_HEIGHT / 2;
-        bars.set(x, Math.max(height, bars.get(x) ?? 0));
+        const x = 3 * Math.round(this.x(this.marks[row][0]) / 3);
+        const others = bars.get(x) ?? 0;
+        bars.set(x, longest > 0 ? Math.max(others, this.marks[row][2]) : others + 1);
       }
-      const d = [...bars].map(([x, height]) => `M${x - 1.5} ${floor}h3v${-height}h-3z`).join("");
+      const scale = (TRACK_HEIGHT - 8) / (longest || Math.max(2, largest([...bars.values()])));
+      const d = [...bars]
+        .map(([x, value]) => `M${x - 1.5} ${floor}h3v${-Math.max(3, value * scale)}h-3z`)
+        .join("");
       this.drawing.append(
         svg("path", { d: `M0 ${floor}H${PLOT_LEFT + PLOT_WIDTH}`, class: "grid" }),
         svg("text", { x: 0, y: floor - 22, class: "strong" }, [title]),

@@ -54,6 +54,7 @@ fn a_recording_shows_its_heat_and_each_graph() {
     assert_mentions(&page.text("#warnings"), &["no usable symbol: 1"]);
     assert_mentions(&page.rows("main", "Code that keeps its layout")[0], &[HOSTILE, "unfit"]);
 
+    assert_mentions(&page.texts("td small").join(" "), &["shop:: (long)"]);
     assert_eq!(page.search(FUNCTIONS, "work").len(), 1);
     page.click("tbody tr", "work");
     assert_eq!(page.opened(), "work");
