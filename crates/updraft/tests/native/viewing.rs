@@ -55,6 +55,19 @@ fn a_real_program_is_shown_by_name_and_line_while_its_file_is_there() {
 }
 
 #[test]
+fn a_stripped_library_is_named_from_its_debug_file() {
+    let bench = Bench::empty();
+    bench.put(
+        "a.c",
+        "#include <stdlib.h>\nint main() { for (int n = 0; n < 3000000; n++) free(malloc(5000)); }",
+    );
+    bench.run("clang-22 a.c -o app");
+    bench.run("updraft record --source timer -- ./app");
+    // libc does not export this function. Its debug file is in Debian's libc6-dbg.
+    assert_mentions(&bench.says("show perf.data", 0), &["malloc.c:", "_int_malloc"]);
+}
+
+#[test]
 fn shares_count_the_bytes_that_ran() {
     let bench = Bench::new();
     bench.put("perf.data", ordinary().file());

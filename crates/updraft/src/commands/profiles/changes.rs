@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::native::name_cell;
 use super::table::{self, Top, counted, share};
 
 /// A method and the module or file that it is in.
@@ -181,7 +182,7 @@ impl Changes {
             top,
             |([name, home], [before, after])| {
                 let change = format!("{:+.1}", 100.0 * (after - before));
-                [change, share(*before), share(*after), home.clone(), name.clone()]
+                [change, share(*before), share(*after), home.clone(), name_cell(name)]
             },
         )?;
         let unit = format!(">{}", self.unit);

@@ -70,7 +70,7 @@ impl Family for Cc {
 
     fn recognizes(&self, head: &[u8]) -> bool {
         let head = decode_text(head);
-        let mut lines = head.lines().map(str::trim).filter(|line| !line.is_empty());
+        let mut lines = head.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
         match lines.find(|line| !line.starts_with(['#', '@'])).map(str::as_bytes) {
             Some([b'v', digits @ ..]) => {
                 !digits.is_empty() && digits.iter().all(u8::is_ascii_digit)

@@ -3,12 +3,11 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 use updraft_binary::SourceLine;
-use updraft_io::printable;
 use updraft_propeller::{BlockName, CcProfile, CcVersion, FunctionProfile};
 
 use super::pairing::{Pairing, profiled_build};
 use super::{module_of, name_of, placed_blocks};
-use crate::commands::profiles::native::{Code, source_cell};
+use crate::commands::profiles::native::{Code, name_cell, source_cell};
 use crate::commands::profiles::table::{self, Top};
 
 pub(super) struct Entry<'a> {
@@ -68,7 +67,7 @@ pub(super) fn print(entries: &[Entry<'_>], top: Top, out: &mut dyn Write) -> io:
             cell(entry.bytes.map(|it| it.1)),
             module_of(entry.function),
             source_cell(entry.source.as_ref()),
-            printable(&name_of(entry.function)).to_string(),
+            name_cell(&name_of(entry.function)),
         ]
     })
 }

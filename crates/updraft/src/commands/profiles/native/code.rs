@@ -1,20 +1,40 @@
 //! Names for the addresses of a binary.
 
-use updraft_binary::{Binary, LinkAddress, SourceLine, SourceLines, demangle};
+use std::path::Path;
+
+use updraft_binary::{Binary, LinkAddress, SourceLine, SourceLines, Symbol, demangle};
 use updraft_io::printable;
 
 use crate::terminal;
 
+/// Where distributions keep what they strip.
+const DEBUG_FILES: &str = "/usr/lib/debug/.build-id";
+/// Beyond this, a table gives up template arguments.
+const LONGEST_NAME: usize = 140;
+
 pub(crate) struct Code<'a> {
     pub(crate) binary: &'a Binary,
+    debug_file: Option<Binary>,
     pub(crate) lines: SourceLines,
+}
+
+fn debug_file(stripped: &Binary) -> Option<Binary> {
+    let id = stripped.build_id()?.to_string();
+    let path = Path::new(DEBUG_FILES).join(format!("{}/{}.debug", &id[..2], &id[2..]));
+    Binary::open(&path).ok().filter(|file| file.build_id() == stripped.build_id())
 }
 
 impl<'a> Code<'a> {
     /// Damaged debug information costs only the lines.
     pub(crate) fn new(binary: &'a Binary, with_lines: bool) -> Self {
-        let lines = with_lines.then(|| binary.source_lines().map_err(terminal::warn).ok());
-        Self { binary, lines: lines.flatten().unwrap_or_default() }
+        let debug_file = binary.symbols().is_empty().then(|| debug_file(binary)).flatten();
+        let read = || debug_file.as_ref().unwrap_or(binary).source_lines().map_err(terminal::warn);
+        let lines = with_lines.then(read).and_then(Result::ok).unwrap_or_default();
+        Self { binary, debug_file, lines }
+    }
+
+    pub(crate) fn function_at(&self, address: LinkAddress) -> Option<&Symbol> {
+        self.debug_file.as_ref().unwrap_or(self.binary).function_at(address)
     }
 
     pub(crate) fn readable(symbol: &[u8]) -> String {
@@ -33,4 +53,57 @@ pub(crate) fn source_cell(source: Option<&SourceLine>) -> String {
         let start = file.rmatch_indices('/').nth(1).map_or(0, |(at, _)| at + 1);
         format!("{}:{line}", printable(&file[start..]))
     })
+}
+
+/// A demangled name for a table. The deepest template arguments go first if it is too long.
+pub(crate) fn name_cell(name: &str) -> String {
+    let mut shorter = name.to_owned();
+    for depth in [2, 1, 0] {
+        if shorter.len() > LONGEST_NAME {
+            shorter = without_arguments_below(name, depth).unwrap_or(shorter);
+        }
+    }
+    printable(&shorter).to_string()
+}
+
+/// `None` if the brackets do not pair up.
+fn without_arguments_below(name: &str, deepest: u32) -> Option<String> {
+    let (mut kept, mut depth) = (String::new(), 0u32);
+    // A Rust method starts with its type in brackets, which is no argument.
+    let deepest = deepest + u32::from(name.starts_with('<'));
+    for (at, character) in name.char_indices() {
+        let is_operator = || {
+            let before = name[..at].strip_suffix(['<', '>', '=']).unwrap_or(&name[..at]);
+            before.ends_with("operator")
+                || before.ends_with("operator<")
+                || name[..at].ends_with('-')
+        };
+        if character == '>' && !is_operator() {
+            depth = depth.checked_sub(1)?;
+        }
+        kept.extend((depth <= deepest).then_some(character));
+        if character == '<' && !is_operator() {
+            kept.extend((depth == deepest).then_some('…'));
+            depth += 1;
+        }
+    }
+    (depth == 0).then_some(kept)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name_cell;
+
+    #[test]
+    fn only_long_names_lose_arguments() {
+        let long = "x".repeat(200);
+        for (name, cell) in [
+            ("map<a, b<c>>::find(d<e>)".into(), "map<a, b<c>>::find(d<e>)"),
+            (format!("map<a, b<{long}>>::operator<<(d<e>)"), "map<a, b<…>>::operator<<(d<e>)"),
+            (format!("ptr<{long}>::operator->()"), "ptr<…>::operator->()"),
+            (format!("<Vec<{long}> as Drop>::drop"), "<Vec<…> as Drop>::drop"),
+        ] {
+            assert_eq!(name_cell(&name), cell);
+        }
+    }
 }

@@ -179,8 +179,7 @@ impl Tally<'_> {
         scale: &Scale,
     ) {
         let grow = |total: &mut u64| *total = total.saturating_add(row.count);
-        let is_entry =
-            |&to: &_| self.code.binary.function_at(to).is_some_and(|it| it.address == to);
+        let is_entry = |&to: &_| self.code.function_at(to).is_some_and(|it| it.address == to);
         if let Some(entry) = to.filter(|_| is_taken(row)).filter(is_entry) {
             grow(&mut self.function_at(entry).1.calls);
         }
@@ -205,7 +204,7 @@ impl Tally<'_> {
 
     fn function_at(&mut self, address: LinkAddress) -> (Key, &mut HotFunction) {
         let code = self.code;
-        let (symbol, section) = (code.binary.function_at(address), code.binary.section_at(address));
+        let (symbol, section) = (code.function_at(address), code.binary.section_at(address));
         let start = symbol.map(|it| it.address).or(section.map(|it| it.addresses.start));
         let key = (symbol.is_some(), start.unwrap_or_default());
         let new = || match symbol {

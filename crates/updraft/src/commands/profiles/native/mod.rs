@@ -26,7 +26,7 @@ use crate::terminal;
 use enough::Coverage;
 use heat::Heat;
 
-pub(super) use code::{Code, source_cell};
+pub(super) use code::{Code, name_cell, source_cell};
 
 pub(super) struct Native;
 

@@ -3,12 +3,11 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde_json::{Value, json};
 use updraft_binary::SourceLine;
-use updraft_io::printable;
 use updraft_samples::{Kind, Merged};
 
 use super::enough::Coverage;
 use super::heat::{Heat, HotBinary, HotFunction};
-use super::{file_name_of, path_of, source_cell};
+use super::{file_name_of, name_cell, path_of, source_cell};
 use crate::commands::profiles::table::{self, Top, share};
 
 /// A column of zeros would say nothing, and is left out.
@@ -26,7 +25,7 @@ pub(super) fn print(heat: &Heat<'_>, top: Top, out: &mut dyn Write) -> io::Resul
     if !main.is_named {
         let path = path_of(&main.part);
         let problem = match main.part.build_id() {
-            Some(_) => "is gone, or is another build now",
+            Some(_) => "is missing here, or is another build now",
             None => "has no build id to confirm that it is the file that ran",
         };
         writeln!(out, "{path} {problem}. Name that file with --binary to see its functions.")?;
@@ -58,11 +57,11 @@ pub(super) fn print(heat: &Heat<'_>, top: Top, out: &mut dyn Write) -> io::Resul
             unless_zero(function.hits),
             if heat.is_restricted { String::new() } else { function.binary.clone() },
             source_cell(function.source.as_ref()),
-            printable(&function.name).to_string(),
+            name_cell(&function.name),
         ]
     })?;
     table::print(out, "Hottest lines", [">share", "source", "function"], &heat.lines, top, |line| {
-        [share(line.share), source_cell(Some(&line.source)), printable(&line.function).to_string()]
+        [share(line.share), source_cell(Some(&line.source)), name_cell(&line.function)]
     })
 }
 
