@@ -81,7 +81,9 @@ function curveFigure(curves, { title, tick, amount, capacity }) {
   const cursor = svg("path", { class: "cursor" });
   const lines = curves.map(({ points }, side) =>
     svg("polyline", {
-      points: points.map(([units, share]) => `${x(units)},${y(share)}`).join(" "),
+      points: [...points, [2 ** doublings, 1]]
+        .map(([units, share]) => `${x(units)},${y(share)}`)
+        .join(" "),
       class: `line ${side ? "after" : "before"}`,
     }),
   );

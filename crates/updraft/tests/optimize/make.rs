@@ -143,3 +143,19 @@ fn secondary_objects_behind_a_stamp_file_are_redone() {
     tree.refuse(&format!("{OPTIMIZE} 'if test -e stamp; then rm left.o; false; else make; fi'"));
     assert_eq!(tree.run("make -s && ./app"), OUTPUT);
 }
+
+#[test]
+fn branches_in_libraries_are_accounted_for() {
+    let tree = Tree::of("make");
+    let program = "#include <stdio.h>\nint main(void) {\n  char text[20];\n  \
+        for (int n = 0; n < 3000000; n++) if (snprintf(text, 20, \"%d\", n) > 9) puts(text);\n}\n";
+    std::fs::write(tree.root.join("print.c"), program).unwrap();
+    let report = tree.optimize(&format!("{OPTIMIZE} '$CC -O2 print.c -o app' 2>&1"));
+    let numbers = |start: &str| -> Vec<u64> {
+        let line = report.lines().find(|line| line.starts_with(start)).expect(&report);
+        line.replace(',', "").split(' ').flat_map(str::parse).collect()
+    };
+    let (recorded, read) = (numbers("Recorded "), numbers("Read "));
+    assert_eq!(recorded[0] - recorded[1], read[0], "{report}");
+    assert_mentions(&report, &["lie outside this file", "shared libraries, which keep"]);
+}
