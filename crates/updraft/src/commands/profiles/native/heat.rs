@@ -32,6 +32,7 @@ pub(super) struct HotBinary<'a> {
     pub(super) coverage: Coverage,
     /// Whether its ELF file was at hand.
     pub(super) is_named: bool,
+    pub(super) has_lines: bool,
 }
 
 #[derive(Default)]
@@ -115,6 +116,7 @@ impl<'a> Heat<'a> {
         for (rows, part) in parts {
             let is_chosen = chosen.contains(&part);
             let file = chosen.is_empty().then(|| recorded_file(&part)).flatten();
+            let lines_before = heat.lines.len();
             if let Some(file) = &file {
                 let code = Code::new(file, with_lines);
                 heat.add_code(&code, &[(part.clone(), rows.clone())], &scale);
@@ -124,11 +126,14 @@ impl<'a> Heat<'a> {
             let shares = rows.iter().filter_map(|row| scale.spot(row)).map(|(.., share)| share);
             let (share, coverage) =
                 (shares.fold(0.0, |sum, it| sum + it), Coverage::of(&part, &rows));
-            let is_named = is_chosen || file.is_some();
-            heat.binaries.push(HotBinary { part, rows, share, coverage, is_named });
+            let (is_named, has_lines) =
+                (is_chosen || file.is_some(), heat.lines.len() > lines_before);
+            heat.binaries.push(HotBinary { part, rows, share, coverage, is_named, has_lines });
         }
         if let Some(binary) = only.filter(|_| !of_only.is_empty()) {
             heat.add_code(&Code::new(binary, with_lines), &of_only, &scale);
+            let has_lines = !heat.lines.is_empty();
+            heat.binaries.iter_mut().for_each(|it| it.has_lines = it.is_named && has_lines);
         }
         heat.binaries.sort_by(|one, other| other.share.total_cmp(&one.share));
         heat.functions.sort_by(|one, other| other.share.total_cmp(&one.share));

@@ -60,6 +60,11 @@ pub(super) fn print(heat: &Heat<'_>, top: Top, out: &mut dyn Write) -> io::Resul
             name_cell(&function.name),
         ]
     })?;
+    // A library's lines would pass for the hottest of all.
+    if main.is_named && !main.has_lines {
+        let name = file_name_of(&main.part);
+        return writeln!(out, "\n{name} has no source lines. Build it with -g to see the hottest.");
+    }
     table::print(out, "Hottest lines", [">share", "source", "function"], &heat.lines, top, |line| {
         [share(line.share), source_cell(Some(&line.source)), name_cell(&line.function)]
     })
