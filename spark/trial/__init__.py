@@ -1,0 +1,1 @@
+"""Tests and measurements of the Spark job. `spark/run` starts them."""
