@@ -16,6 +16,7 @@ mod demangle;
 mod dwarf;
 mod elf;
 mod error;
+mod instruction;
 mod lines;
 mod map_decoder;
 mod producer;
@@ -30,6 +31,7 @@ pub use block_map::{
 pub use build_id::BuildId;
 pub use demangle::demangle;
 pub use error::Error;
+pub use instruction::Instruction;
 pub use lines::{SourceLine, SourceLines};
 pub use transfer::{Transfer, TransferKind};
 pub use units::CompileUnits;

@@ -31,6 +31,8 @@ pub struct Block {
     pub is_landing_pad: bool,
     /// Whether it ends in an indirect branch.
     pub branches_indirectly: bool,
+    /// Whether it calls through a pointer, and the edges do not say where.
+    pub calls_unknown: bool,
     /// Whether it ends in a return or a tail call.
     pub returns: bool,
     /// The blocks of its function that it can jump or fall through to, the compiler's favourite
@@ -113,6 +115,7 @@ impl Block {
             frequency: 0,
             is_landing_pad: false,
             branches_indirectly: false,
+            calls_unknown: false,
             returns: false,
             successors: [None; 2],
             jump_bytes: 0,

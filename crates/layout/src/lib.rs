@@ -33,7 +33,7 @@ mod walk;
 pub use assemble::Encoding;
 pub use cloning::{ClonedPath, CloningParams, PathProfile, clone_paths};
 pub use ext_tsp::ext_tsp;
-pub use flow::{connect_to_entries, infer_from_samples};
+pub use flow::{Sampled, connect_to_entries, infer_from_samples};
 pub use graph::{Block, BlockRef, Edge, EdgeKind, Function, Program};
 pub use layout::{Cluster, Layout};
 pub use locality::by_locality;

@@ -19,6 +19,11 @@ impl Choices {
         self.0.push((self.total() + weight as f64, node));
     }
 
+    /// Replaces `UNKNOWN` by one of the choices.
+    fn resolve(&self, node: Option<u32>, random: &mut fastrand::Rng) -> Option<u32> {
+        if node == Some(UNKNOWN) { self.pick(self.total(), random) } else { node }
+    }
+
     /// Chooses nothing with the share by which the weights fall short of `total`.
     fn pick(&self, total: f64, random: &mut fastrand::Rng) -> Option<u32> {
         match self.0[..] {
@@ -42,6 +47,41 @@ struct Node {
     callers: Choices,
 }
 
+/// Stands for the other end of a call through a pointer.
+const UNKNOWN: u32 = u32::MAX;
+/// Inferred counts are rough, so an entry must run this many times as often as its known callers.
+const UNEXPLAINED: f64 = 3.0;
+
+/// The calls that no edge shows. Nothing tells which site calls which function, but a walk without
+/// them would never reach a callback or a virtual method.
+#[derive(Default)]
+struct UnknownCalls {
+    sites: Choices,
+    entries: Choices,
+}
+
+impl UnknownCalls {
+    fn connect(nodes: &mut [Node], sites: &[u32]) -> Self {
+        let mut calls = Self::default();
+        for (number, node) in (0..).zip(&mut *nodes).filter(|(number, node)| node.entry == *number)
+        {
+            let surplus = (node.frequency - UNEXPLAINED * node.callers.total()) as u64;
+            if surplus > 0 && !sites.is_empty() {
+                calls.entries.add(number, surplus);
+                node.callers.add(UNKNOWN, surplus);
+            }
+        }
+        sites.iter().for_each(|&site| calls.sites.add(site, nodes[site as usize].frequency as u64));
+        // The other calls go to code without a graph.
+        let share = (calls.entries.total() / calls.sites.total().max(1.0)).min(1.0);
+        for &site in sites {
+            let node = &mut nodes[site as usize];
+            node.callees.add(UNKNOWN, (share * node.frequency) as u64);
+        }
+        calls
+    }
+}
+
 /// A block that has started, and how many of its calls are still to come.
 struct Frame {
     node: u32,
@@ -56,6 +96,7 @@ impl Trace {
     pub fn random_walk(program: &Program, steps: usize, seed: u64) -> Self {
         let (mut numbers, mut nodes, mut runs, mut starts) =
             (PerBlock::new(program, None), Vec::new(), Vec::new(), Choices::default());
+        let mut unknown_sites = Vec::new();
         for (function, graph) in (0..).zip(&program.functions) {
             let entry = nodes.len() as u32;
             for (block, facts) in
@@ -63,6 +104,7 @@ impl Trace {
             {
                 let first = BlockRef { function, block };
                 numbers[first] = Some(nodes.len() as u32);
+                unknown_sites.extend(facts.calls_unknown.then_some(nodes.len() as u32));
                 starts.add(nodes.len() as u32, facts.frequency);
                 nodes.push(Node { frequency: facts.frequency as f64, entry, ..Node::default() });
                 runs.push(Run::Blocks { first, skipped: 0, last: block, until: None });
@@ -79,8 +121,10 @@ impl Trace {
                 EdgeKind::Return => {}
             }
         }
+        let unknown = UnknownCalls::connect(&mut nodes, &unknown_sites);
         let steps_in_counts = starts.total() as u64;
-        let mut walker = Walker { nodes: &nodes, starts, random: fastrand::Rng::with_seed(seed) };
+        let mut walker =
+            Walker { nodes: &nodes, starts, unknown, random: fastrand::Rng::with_seed(seed) };
         let paths = (0..steps.div_ceil(PATH_STEPS)).map_while(|_| walker.path()).collect();
         Self { runs, paths, steps_in_counts }
     }
@@ -89,6 +133,7 @@ impl Trace {
 struct Walker<'a> {
     nodes: &'a [Node],
     starts: Choices,
+    unknown: UnknownCalls,
     random: fastrand::Rng,
 }
 
@@ -124,7 +169,9 @@ impl Walker<'_> {
                 let point = (f64::from(frame.calls) + frame.phase) * node.frequency;
                 let callee =
                     node.callees.0.get(node.callees.0.partition_point(|&(sum, _)| sum <= point));
-                if let Some(&(_, callee)) = callee {
+                if let Some(callee) =
+                    self.unknown.entries.resolve(callee.map(|it| it.1), &mut self.random)
+                {
                     stack.push(self.begin(callee, &mut path));
                 }
             } else if let Some(next) = node.branches.pick(node.branches.total(), &mut self.random) {
@@ -135,6 +182,7 @@ impl Walker<'_> {
                 let caller = entry
                     .callers
                     .pick(entry.frequency.max(entry.callers.total()), &mut self.random);
+                let caller = self.unknown.sites.resolve(caller, &mut self.random);
                 stack.extend(caller.map(|node| Frame { node, calls: 0, phase: 0.0 }));
                 path.extend(caller);
             }

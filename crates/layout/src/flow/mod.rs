@@ -2,6 +2,7 @@
 
 mod circulation;
 mod connect;
+mod delays;
 mod network;
 mod reach;
 
@@ -9,58 +10,51 @@ use rayon::prelude::*;
 
 use crate::{BlockRef, Edge, EdgeKind, Function, Program};
 pub use connect::connect_to_entries;
-use network::{Evidence, Network, duration};
+pub use delays::Sampled;
+use delays::{Delays, Rates, Site, Tally};
+use network::{Evidence, Network};
 
 /// A block that takes one instruction's time and has one sample gets about this frequency.
 const FREQUENCY_PER_SAMPLE: u64 = 1 << 16;
 /// Below this flow, an unsampled block more likely never ran than did.
 const LEAST_FLOW: f64 = 0.02;
 /// Evidence moves one call up or down in each pass.
-const PASSES: usize = 3;
+const PASSES: usize = 4;
 
 /// One function's evidence and current estimate.
 struct Estimate {
+    sites: Vec<Site>,
+    /// By block.
     samples: Vec<u64>,
     total: f64,
     /// `None` until the function has a sample, or a caller that runs.
     network: Option<Network>,
     /// The flow through its direct call sites.
     called: f64,
+    /// The samples that one call should cause in the function itself.
+    time_per_call: f64,
 }
 
 /// Replaces all counts by the likeliest ones, given where timer samples fell.
 ///
-/// Blocks need their `successors`, and each direct call needs an edge, of any weight. A block or a
-/// callee without a sample stays warm if what was sampled leads through it.
-pub fn infer_from_samples(program: &mut Program, hits: impl IntoIterator<Item = (BlockRef, u64)>) {
-    let unsampled = |function: &Function| Estimate {
-        samples: vec![0; function.blocks.len()],
-        total: 0.0,
-        network: None,
-        called: 0.0,
-    };
-    let mut estimates: Vec<_> = program.functions.iter().map(unsampled).collect();
-    for (BlockRef { function, block }, count) in hits {
-        let estimate = &mut estimates[function as usize];
-        estimate.samples[block as usize] = estimate.samples[block as usize].saturating_add(count);
-        estimate.total += count as f64;
-    }
+/// `instructions` has each function's, in address order. Blocks need their `successors`, and each
+/// direct call needs an edge, of any weight. A block or a callee without a sample stays warm if what
+/// was sampled leads through it.
+pub fn infer_from_samples(program: &mut Program, instructions: &[Vec<Sampled>]) {
+    let mut delays = Delays::USUAL;
+    let functions = program.functions.par_iter().zip(instructions);
+    let mut estimates: Vec<_> = functions.map(|(it, sampled)| Estimate::new(it, sampled)).collect();
     for _ in 0..PASSES {
         let evidence: Vec<_> = (0..estimates.len())
             .into_par_iter()
-            .map(|it| gather(program, &estimates, it))
+            .map(|it| gather(program, &estimates, &delays, it))
             .collect();
-        estimates.par_iter_mut().zip(&program.functions).zip(evidence).for_each(
-            |((estimate, function), evidence)| {
-                if !evidence.is_empty() {
-                    let rounds = if estimate.network.is_none() { 3 } else { 1 };
-                    estimate
-                        .network
-                        .get_or_insert_with(|| Network::new(function, &estimate.samples))
-                        .fit(&evidence, rounds);
-                }
-            },
-        );
+        let fit = |((estimate, function), evidence): ((&mut Estimate, _), Vec<_>)| {
+            estimate.fit(function, &evidence, &delays)
+        };
+        let tallies: Vec<_> =
+            estimates.par_iter_mut().zip(&program.functions).zip(evidence).map(fit).collect();
+        delays.refit(&tallies);
         estimates.iter_mut().for_each(|estimate| estimate.called = 0.0);
         for (source, edge) in program.edges().filter(|(_, edge)| edge.kind == EdgeKind::Call) {
             estimates[edge.target.function as usize].called +=
@@ -75,48 +69,34 @@ pub fn infer_from_samples(program: &mut Program, hits: impl IntoIterator<Item = 
 }
 
 /// A function's own samples, those of its callees, and the flow from its callers.
-fn gather(program: &Program, estimates: &[Estimate], number: usize) -> Vec<Evidence> {
+fn gather(
+    program: &Program,
+    estimates: &[Estimate],
+    delays: &Delays,
+    number: usize,
+) -> Vec<Evidence> {
     let (function, own) = (&program.functions[number], &estimates[number]);
     if own.total == 0.0 && own.called < LEAST_FLOW && own.network.is_none() {
         return Vec::new();
     }
-    let of_block = |(block, &samples)| Evidence {
-        block,
-        samples: samples as f64,
-        rate: duration(function, block),
-        // The delays of a long block's instructions average out.
-        trust: 0.75 + f64::from(function.blocks[block as usize].size) / 32.0,
-        is_own: true,
-    };
-    let mut evidence: Vec<_> = (0..).zip(&own.samples).map(of_block).collect();
+    let mut evidence = own.own_evidence(delays);
+    let per_run = |per_run| Rates { per_run, per_taken_branch: 0.0 };
     if own.called > 0.0 {
-        evidence.push(Evidence {
-            block: 0,
-            samples: 0.5,
-            rate: 0.5 / own.called,
-            trust: 0.5,
-            is_own: false,
-        });
+        let rates = per_run(1.0 / own.called);
+        evidence.push(Evidence { block: 0, samples: 1.0, rates, trust: 1.0 });
     }
-    for edge in function
-        .edges
-        .iter()
-        .filter(|edge| edge.kind == EdgeKind::Call && edge.target.function as usize != number)
-    {
-        let (graph, callee) = (
-            &program.functions[edge.target.function as usize],
-            &estimates[edge.target.function as usize],
-        );
+    let is_call = |edge: &&Edge| edge.kind == EdgeKind::Call;
+    for edge in function.edges.iter().filter(is_call) {
+        let callee = &estimates[edge.target.function as usize];
         // Some of a callee's samples may be from calls through pointers, which no edge shows.
         let share =
             own.flow(edge.source) / (callee.called + 0.2 * callee.flow(0)).max(f64::MIN_POSITIVE);
-        if share > 0.0 || callee.total == 0.0 {
+        if edge.target.function as usize != number && (share > 0.0 || callee.total == 0.0) {
             evidence.push(Evidence {
                 block: edge.source,
                 samples: share * callee.total,
-                rate: callee.time_per_call(graph),
+                rates: per_run(callee.time_per_call),
                 trust: 2.0,
-                is_own: false,
             });
         }
     }
@@ -124,20 +104,64 @@ fn gather(program: &Program, estimates: &[Estimate], number: usize) -> Vec<Evide
 }
 
 impl Estimate {
+    fn new(function: &Function, instructions: &[Sampled]) -> Self {
+        let mut samples = vec![0u64; function.blocks.len()];
+        for instruction in instructions {
+            let total = &mut samples[instruction.block as usize];
+            *total = total.saturating_add(instruction.samples);
+        }
+        let sites = Site::all(function, instructions);
+        // Until it has flows, its first few blocks stand for a call.
+        let start = sites.iter().take_while(|site| site.block < 3);
+        let time_per_call =
+            start.map(|site| Delays::USUAL.rates(site).per_run).sum::<f64>().max(1.0);
+        let total = sites.iter().map(|site| site.samples).sum();
+        Self { sites, samples, total, network: None, called: 0.0, time_per_call }
+    }
+
     fn flow(&self, block: u32) -> f64 {
         self.network.as_ref().map_or(0.0, |network| network.flow(block))
     }
 
-    fn time_per_call(&self, function: &Function) -> f64 {
-        match self.network {
-            Some(_) => {
-                (0..function.blocks.len() as u32)
-                    .map(|it| self.flow(it) * (duration(function, it) + 1.0))
-                    .sum::<f64>()
-                    / self.flow(0)
+    /// Most sites have no sample. Those of a block can stand as one, unless they count branches.
+    fn own_evidence(&self, delays: &Delays) -> Vec<Evidence> {
+        let mut evidence = Vec::new();
+        for sites in self.sites.chunk_by(|one, other| one.block == other.block) {
+            let block = sites[0].block;
+            let mut silent = Evidence { block, samples: 0.0, rates: Rates::default(), trust: 0.0 };
+            for site in sites {
+                let (samples, rates, trust) =
+                    (site.samples, delays.rates(site), Delays::trust(site));
+                if samples == 0.0 && rates.per_taken_branch == 0.0 {
+                    silent.rates.per_run += rates.per_run;
+                    silent.trust += trust;
+                } else {
+                    evidence.push(Evidence { block, samples, rates, trust });
+                }
             }
-            None => (0..function.blocks.len().min(3) as u32).map(|it| duration(function, it)).sum(),
+            evidence.extend((silent.trust > 0.0).then_some(silent));
         }
+        evidence
+    }
+
+    /// Moves the flows towards the evidence, and returns how well the delays explain them.
+    fn fit(&mut self, function: &Function, evidence: &[Evidence], delays: &Delays) -> Tally {
+        let mut tally = Tally::default();
+        if evidence.is_empty() {
+            return tally;
+        }
+        let rounds = if self.network.is_none() { 3 } else { 1 };
+        let network =
+            self.network.get_or_insert_with(|| Network::new(function, &self.samples, evidence));
+        network.fit(evidence, rounds);
+        let (taken, mut time) = (network.taken_flows(), 0.0);
+        for site in &self.sites {
+            let (runs, taken) = (network.flow(site.block), taken[site.block as usize]);
+            delays.explain(site, runs, taken, &mut tally);
+            time += delays.rates(site).expected(runs, taken);
+        }
+        self.time_per_call = (time / network.flow(0)).max(1.0);
+        tally
     }
 
     fn write(&self, number: u32, function: &mut Function, ran: &[bool]) {

@@ -1,15 +1,12 @@
 //! One function as a flow network, whose cheapest circulation is the likeliest run of it.
 
 use super::circulation::{Arc, Cycles, close_cycles};
+use super::delays::{Rates, tug};
 use super::reach::{Reach, flood};
 use crate::Function;
 
-/// Samples pile up where fetch restarts. These are the waits after a taken branch and after a call,
-/// in instructions, from regressing samples on look-ahead counts.
-const JUMP_TIME: f64 = 3.5;
-const CALL_TIME: f64 = 12.0;
 /// The belief that a block goes where the compiler expected, and that it takes an odd way out.
-const FAVOURITE: f64 = 0.6;
+const FAVOURITE: f64 = 2.0 / 3.0;
 const RARE: f64 = 0.02;
 /// A block's beliefs together weigh as much as this many samples.
 const PRIOR_SAMPLES: f64 = 0.8;
@@ -21,18 +18,14 @@ const SWEEPS: usize = 5;
 pub(super) struct Evidence {
     pub(super) block: u32,
     pub(super) samples: f64,
-    /// The samples that one unit of flow should cause.
-    pub(super) rate: f64,
-    /// Times per instruction vary widely, so many samples count as no more than this many.
+    pub(super) rates: Rates,
+    /// Many samples count as no more than this many.
     pub(super) trust: f64,
-    /// Whether they fell in the block itself, and so include the wait after a taken branch to it.
-    pub(super) is_own: bool,
 }
 
-/// The samples that taken branches into a block should cause, and the block's demand for more or fewer.
+/// A block's demand for more or fewer taken branches into it.
 #[derive(Clone, Copy, Default)]
-struct Wait {
-    expected: f64,
+struct Demand {
     pull: f64,
     push: f64,
 }
@@ -47,14 +40,8 @@ pub(super) struct Network {
     nodes: usize,
 }
 
-/// The samples that one run of a block should cause, in units of about one instruction.
-pub(super) fn duration(function: &Function, block: u32) -> f64 {
-    f64::from(function.blocks[block as usize].size) / 4.0
-        + if block == 0 { CALL_TIME } else { 0.25 }
-}
-
 impl Network {
-    pub(super) fn new(function: &Function, samples: &[u64]) -> Self {
+    pub(super) fn new(function: &Function, samples: &[u64], evidence: &[Evidence]) -> Self {
         let reach = Reach::new(function);
         let count = reach.successors.len();
         let sampled = || {
@@ -108,10 +95,8 @@ impl Network {
         exits.into_iter().for_each(|(block, belief)| network.add_edge(block, None, belief));
         side_entries.into_iter().for_each(|block| network.add_edge(0, Some(block), RARE));
 
-        let (total, time) = (
-            samples.iter().map(|&it| it as f64).sum::<f64>(),
-            (0..samples.len() as u32).map(|it| duration(function, it)).sum::<f64>(),
-        );
+        let total: f64 = evidence.iter().map(|it| it.samples).sum();
+        let time = evidence.iter().map(|it| it.rates.expected(1.0, 0.5)).sum::<f64>().max(1.0);
         let seed = ((total + 0.1) / time / live.len() as f64).max(1e-6);
         network.arcs.iter_mut().for_each(|arc| arc.flow = seed);
         close_cycles(&mut network.arcs, network.nodes);
@@ -129,6 +114,16 @@ impl Network {
 
     pub(super) fn flow(&self, block: u32) -> f64 {
         self.block_arcs[block as usize].map_or(0.0, |arc| self.arcs[arc as usize].flow)
+    }
+
+    /// The flow of taken branches into each block.
+    pub(super) fn taken_flows(&self) -> Vec<f64> {
+        let mut taken = vec![0.0; self.block_arcs.len()];
+        let edges = self.edges.iter().zip(&self.arcs[self.nodes / 2..]);
+        for (&(_, target, _), arc) in edges.filter(|(edge, _)| is_taken(edge)) {
+            taken[target.unwrap_or(0) as usize] += arc.flow;
+        }
+        taken
     }
 
     /// The edges between blocks, or to and from the hub, with their flows.
@@ -154,6 +149,7 @@ impl Network {
 
     /// The true costs have concave terms. Their tangents at the current flows stand in for them.
     fn price(&mut self, evidence: &[Evidence]) {
+        let taken = self.taken_flows();
         let (blocks, edges) = self.arcs.split_at_mut(self.nodes / 2);
         blocks.iter_mut().for_each(|arc| (arc.rate, arc.count) = (0.0, 0.0));
         // A Dirichlet prior on where each block goes next.
@@ -163,30 +159,25 @@ impl Network {
             source.rate += arc.count / source.flow;
         }
         // A negative binomial count of samples, shared out among the arcs that cause them.
-        let is_taken = |&(source, target, _): &(u32, Option<u32>, f64)| {
-            target.is_some_and(|it| it != source + 1)
-        };
-        let mut waits = vec![Wait::default(); blocks.len()];
-        for (arc, _) in edges.iter().zip(&self.edges).filter(|(_, edge)| is_taken(edge)) {
-            waits[arc.to as usize / 2].expected += JUMP_TIME * arc.flow;
-        }
-        for &Evidence { block, samples, rate, trust, is_own } in evidence {
+        let mut demands = vec![Demand::default(); blocks.len()];
+        for &Evidence { block, samples, rates, trust } in evidence {
             let Some(index) = self.block_arcs[block as usize] else { continue };
-            let (arc, wait) = (&mut blocks[index as usize], &mut waits[index as usize]);
-            let expected = rate * arc.flow + if is_own { wait.expected } else { 0.0 };
-            let (pull, push) = (samples / expected, (samples + trust) / (trust + expected));
-            // Taking the same from both leaves the slope, and lets a step go further.
-            let slack = pull.min(push) * expected / (trust + expected);
-            arc.count += (pull - slack) * rate * arc.flow;
-            arc.rate += (push - slack) * rate;
-            if is_own {
-                (wait.pull, wait.push) = (pull - slack, push - slack);
-            }
+            let (arc, demand) = (&mut blocks[index as usize], &mut demands[index as usize]);
+            let expected = rates.expected(arc.flow, taken[block as usize]);
+            let (pull, push) = tug(samples, expected, trust);
+            arc.count += pull * rates.per_run * arc.flow;
+            arc.rate += push * rates.per_run;
+            demand.pull += pull * rates.per_taken_branch;
+            demand.push += push * rates.per_taken_branch;
         }
         for (arc, _) in edges.iter_mut().zip(&self.edges).filter(|(_, edge)| is_taken(edge)) {
-            let Wait { pull, push, .. } = waits[arc.to as usize / 2];
-            arc.count += pull * JUMP_TIME * arc.flow;
-            arc.rate = push * JUMP_TIME;
+            let Demand { pull, push } = demands[arc.to as usize / 2];
+            arc.count += pull * arc.flow;
+            arc.rate = push;
         }
     }
+}
+
+fn is_taken(&(source, target, _): &(u32, Option<u32>, f64)) -> bool {
+    target.is_some_and(|it| it != source + 1)
 }

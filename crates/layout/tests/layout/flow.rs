@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use updraft_layout::{
-    Block, BlockRef, Edge, EdgeKind, Function, Program, connect_to_entries, infer_from_samples,
+    Block, BlockRef, Edge, EdgeKind, Function, Program, Sampled, Trace, connect_to_entries,
+    infer_from_samples,
 };
 
 use crate::machine::Machine;
@@ -27,13 +28,78 @@ fn frequencies(function: &Function) -> Vec<u64> {
     function.blocks.iter().map(|block| block.frequency).collect()
 }
 
+/// Four-byte instructions. `samples` gets a block and a position in it.
+fn instructions(
+    program: &Program,
+    mut samples: impl FnMut(BlockRef, u32) -> u64,
+) -> Vec<Vec<Sampled>> {
+    let mut all = vec![Vec::new(); program.functions.len()];
+    for (function, graph) in (0..).zip(&program.functions) {
+        for (block, facts) in (0..).zip(&graph.blocks) {
+            for position in 0..facts.size.div_ceil(4) {
+                let mut sampled = Sampled::default();
+                (sampled.block, sampled.size) = (block, 4);
+                sampled.samples = samples(BlockRef { function, block }, position);
+                all[function as usize].push(sampled);
+            }
+        }
+    }
+    all
+}
+
+fn infer(program: &mut Program, samples: impl FnMut(BlockRef, u32) -> u64) {
+    let sampled = instructions(program, samples);
+    infer_from_samples(program, &sampled);
+}
+
+#[test]
+fn the_place_of_samples_in_a_block_tells_a_jump_from_a_fallthrough() {
+    // Block 1 is too short to get samples, so only the wait in block 2 shows whether it is skipped.
+    let share_of_middle = |position_of_pile: u32| {
+        let mut program =
+            Program { functions: vec![function(&[(40, &[1, 2]), (4, &[2]), (40, &[])])] };
+        infer(&mut program, |block, position| match (block.block, position) {
+            (0, 1) => 90,
+            (1, _) => 0,
+            (2, _) if position == position_of_pile => 35,
+            _ => 1,
+        });
+        program[at(1)].frequency as f64 / program[at(0)].frequency as f64
+    };
+    let (jumped, fell) = (share_of_middle(1), share_of_middle(6));
+    assert!(jumped < 0.4 && fell > 0.6, "{jumped} and {fell}");
+}
+
+#[test]
+fn a_walk_reaches_functions_that_only_pointers_call() {
+    let mut caller = function(&[(8, &[1]), (8, &[2, 1]), (8, &[])]);
+    caller.blocks[1].calls_unknown = true;
+    caller.edges.push(Edge::new(1, at(1), EdgeKind::Branch, 1_000_000));
+    let mut program =
+        Program { functions: vec![caller, function(&[(8, &[])]), function(&[(8, &[])])] };
+    program.derive_frequencies();
+    program.functions[1].blocks[0].frequency = 750_000;
+    program.functions[2].blocks[0].frequency = 250_000;
+    let trace = Trace::random_walk(&program, 80_000, 1);
+    let mut visits = [0usize; 3];
+    for &run in trace.paths.iter().flatten() {
+        let updraft_layout::Run::Blocks { first, .. } = trace.runs[run as usize] else { panic!() };
+        visits[first.function as usize] += 1;
+    }
+    let thousandths = visits.map(|it| 1000 * it / trace.steps());
+    assert!(
+        thousandths.iter().zip([500, 375, 125]).all(|(got, due)| got.abs_diff(due) < 10),
+        "{visits:?}"
+    );
+}
+
 #[test]
 fn unsampled_blocks_and_callees_between_sampled_ones_stay_warm() {
     let mut caller = function(&[(40, &[1, 2]), (900, &[3]), (5, &[3]), (40, &[])]);
     caller.edges.push(Edge::new(2, BlockRef { function: 1, block: 0 }, EdgeKind::Call, 0));
     let mut program =
         Program { functions: vec![caller, function(&[(3, &[])]), function(&[(3, &[])])] };
-    infer_from_samples(&mut program, [(at(0), 30), (at(3), 20)]);
+    infer(&mut program, |block, _| if block == at(0) || block == at(3) { 3 } else { 0 });
     let counts = frequencies(&program.functions[0]);
     assert!(counts[2] > counts[0] * 9 / 10 && counts[1] == 0, "{counts:?}");
     assert!(program.functions[1].has_run() && !program.functions[2].has_run());
@@ -66,7 +132,10 @@ fn inferred_flow_is_conserved_connected_and_nearer_the_truth_than_the_samples() 
         };
         let hits: Vec<_> = blocks.map(|block| (block, sample(block))).collect();
         let mut program = truth.clone();
-        infer_from_samples(&mut program, hits.iter().copied());
+        infer(&mut program, |block, position| {
+            let count = hits.iter().find(|hit| hit.0 == block).map_or(0, |hit| hit.1);
+            (count + u64::from(position)) / u64::from(truth[block].size.div_ceil(4))
+        });
         for &(block, count) in &hits {
             assert!(count == 0 || program[block].frequency > 0, "seed {seed}");
             lost_by_samples += if count == 0 { truth[block].frequency } else { 0 };

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use updraft_binary::{Binary, BlockId, BlockMap, FunctionId, Transfer, TransferKind};
-use updraft_layout::Function;
+use updraft_layout::{EdgeKind, Function};
 
 use crate::Error;
 
@@ -30,34 +30,52 @@ fn decode_function(
 ) -> Result<Vec<Call>, Error> {
     let map = binary.block_map();
     let (mut calls, mut transfers) = (Vec::new(), Vec::new());
-    for range in map.ranges_of(&map[origin]) {
+    for_each_block(binary, origin, |id, code| {
+        let (block, position) = (&map[id], map[origin].position_of(id));
+        transfers.clear();
+        binary.machine().find_transfers(code, block.address, &mut transfers);
+        let node = &mut function.blocks[position as usize];
+        (node.successors, node.jump_bytes) = exits(map, id, &transfers);
+        node.returns = block.flags.returns();
+        // Maps older than version 2 have no flag for this.
+        node.branches_indirectly |= !node.returns
+            && transfers
+                .last()
+                .is_some_and(|it| it.kind == TransferKind::Jump && it.target.is_none());
+        node.calls_unknown = transfers.iter().any(|it| {
+            let is_tail_call = it.kind == TransferKind::Jump && node.returns;
+            it.target.is_none() && (it.kind == TransferKind::Call || is_tail_call)
+        });
+        let targets = transfers
+            .iter()
+            .filter_map(|transfer| Some((transfer.target?, map.target_block(transfer.target?)?)));
+        let callees =
+            targets.filter(|&(address, block)| map[map[block].function].address == address);
+        calls.extend(callees.map(|(_, callee)| (position, map[callee].function)));
+    })?;
+    for edge in function.edges.iter().filter(|edge| edge.kind == EdgeKind::Call) {
+        function.blocks[edge.source as usize].calls_unknown = false;
+    }
+    Ok(calls)
+}
+
+/// Visits a function's blocks with their code, which is empty where the file has none.
+pub(super) fn for_each_block(
+    binary: &Binary,
+    function: FunctionId,
+    mut visit: impl FnMut(BlockId, &[u8]),
+) -> Result<(), Error> {
+    let map = binary.block_map();
+    for range in map.ranges_of(&map[function]) {
         let Some(last) = range.block_ids().last() else { continue };
         let code = binary.read_code(range.address..map[last].end())?;
         for id in range.block_ids() {
-            let (block, position) = (&map[id], map[origin].position_of(id));
-            let start = block.address.0.wrapping_sub(range.address.0) as usize;
-            transfers.clear();
-            if let Some(bytes) = code.get(start..).and_then(|rest| rest.get(..block.size as usize))
-            {
-                binary.machine().find_transfers(bytes, block.address, &mut transfers);
-            }
-            let node = &mut function.blocks[position as usize];
-            (node.successors, node.jump_bytes) = exits(map, id, &transfers);
-            node.returns = block.flags.returns();
-            // Maps older than version 2 have no flag for this.
-            node.branches_indirectly |= !node.returns
-                && transfers
-                    .last()
-                    .is_some_and(|it| it.kind == TransferKind::Jump && it.target.is_none());
-            let targets = transfers.iter().filter_map(|transfer| {
-                Some((transfer.target?, map.target_block(transfer.target?)?))
-            });
-            let callees =
-                targets.filter(|&(address, block)| map[map[block].function].address == address);
-            calls.extend(callees.map(|(_, callee)| (position, map[callee].function)));
+            let start = map[id].address.0.wrapping_sub(range.address.0) as usize;
+            let bytes = code.get(start..).and_then(|rest| rest.get(..map[id].size as usize));
+            visit(id, bytes.unwrap_or_default());
         }
     }
-    Ok(calls)
+    Ok(())
 }
 
 /// A block's direct successors, the one that it falls through to first, and the size of the jumps to them.

@@ -1,10 +1,11 @@
 //! Builds graphs that say more than the samples do.
 
-use updraft_binary::{Binary, BlockMap};
-use updraft_layout::{Edge, EdgeKind};
+use rayon::prelude::*;
+use updraft_binary::{Binary, BlockMap, FunctionId};
+use updraft_layout::{Edge, EdgeKind, Sampled};
 use updraft_samples::Counts;
 
-use super::decode::{Call, decode};
+use super::decode::{Call, decode, for_each_block};
 use crate::graphs::Graphs;
 use crate::{Error, Options, Preset, Report};
 
@@ -82,13 +83,29 @@ fn from_hits(binary: &Binary, counts: &Counts, options: &Options) -> Result<Grap
         };
         graphs.program.functions[function].edges = calls.into_iter().filter_map(edge).collect();
     }
-    let hits: Vec<_> = counts
-        .hits
-        .iter()
-        .filter_map(|(&address, &count)| {
-            Some((graphs.node(map, map.source_block(address)?)?, count))
-        })
-        .collect();
-    updraft_layout::infer_from_samples(&mut graphs.program, hits);
+    let sampled = graphs.origins.par_iter().map(|&it| sampled_instructions(binary, it, counts));
+    let sampled = sampled.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+    updraft_layout::infer_from_samples(&mut graphs.program, &sampled);
     Ok(graphs)
+}
+
+fn sampled_instructions(
+    binary: &Binary,
+    origin: FunctionId,
+    counts: &Counts,
+) -> Result<Vec<Sampled>, Error> {
+    let (map, mut all) = (binary.block_map(), Vec::new());
+    for_each_block(binary, origin, |id, code| {
+        let mut address = map[id].address;
+        for instruction in binary.machine().instructions(code) {
+            let mut sampled = Sampled::default();
+            sampled.block = map[origin].position_of(id);
+            (sampled.size, sampled.loads, sampled.calls) =
+                (instruction.size, instruction.loads, instruction.calls);
+            sampled.samples = counts.hits.get(&address).copied().unwrap_or(0);
+            all.push(sampled);
+            address.0 += u64::from(instruction.size);
+        }
+    })?;
+    Ok(all)
 }
