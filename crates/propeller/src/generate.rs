@@ -7,7 +7,7 @@ use updraft_layout::{clone_paths, ext_tsp};
 use updraft_samples::{ReadOptions, Samples};
 
 use crate::error::Failure;
-use crate::graphs::Graphs;
+use crate::graphs::{Graphs, build_graphs};
 use crate::plan::Plan;
 use crate::target::Target;
 use crate::{
@@ -78,7 +78,7 @@ pub(crate) fn generate_with_plan<'a>(
     let mut samples = updraft_samples::read(binary, recordings, &read_options(options), &reading)?;
 
     progress(Phase::Graphs, 0.0);
-    let graphs = best::build_graphs(binary, &mut samples.counts, options, &mut report)?;
+    let graphs = build_graphs(binary, &mut samples.counts, options, &mut report)?;
     progress(Phase::Layout, 0.0);
     let (mut plan, llvm_options) = lay_out(binary, graphs, &mut samples, options, &mut report);
 
@@ -132,10 +132,7 @@ fn lay_out<'a>(
         _ if samples.stats.files == 0 => {}
         Preset::Best => {
             (plan.layout, llvm_options) = best::lay_out(binary, &plan.graphs, samples, report);
-            // Counts inferred from timer samples are too rough to spend cache space on.
-            if samples.counts.hits.is_empty() {
-                best::duplicate_tails(&mut plan, options, report);
-            }
+            best::duplicate_tails(&mut plan, &samples.counts, options, report);
         }
         Preset::Propeller(params) => {
             if let Some(cloning) = &options.cloning {

@@ -1,7 +1,5 @@
 //! The default preset: layout by what runs together, and a forecast of its effect.
 
-mod decode;
-mod inference;
 mod paths;
 mod tails;
 
@@ -11,7 +9,6 @@ use updraft_samples::{Counts, Samples};
 
 use crate::graphs::Graphs;
 use crate::{Forecast, Report};
-pub(crate) use inference::build_graphs;
 pub(crate) use tails::duplicate_tails;
 
 /// Enough branches to fill the layout's windows.

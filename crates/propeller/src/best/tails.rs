@@ -2,18 +2,30 @@
 
 use updraft_binary::Machine;
 use updraft_layout::BlockRef;
+use updraft_samples::Counts;
 
 use crate::plan::Plan;
 use crate::sequences::constraints;
 use crate::target::Target;
 use crate::{CcVersion, Options, Report};
 
-pub(crate) fn duplicate_tails(plan: &mut Plan<'_>, options: &Options, report: &mut Report) {
+pub(crate) fn duplicate_tails(
+    plan: &mut Plan<'_>,
+    counts: &Counts,
+    options: &Options,
+    report: &mut Report,
+) {
     // Hashes and prefetches describe the original blocks. AArch64 has jump tables that cannot be copied.
     let needs_originals =
         options.write_hashes || options.write_counts || !options.prefetches.is_empty();
     let is_x86 = matches!(plan.binary.machine(), Machine::X86_64 | Machine::I386);
-    if needs_originals || !is_x86 || Target::of(plan.binary, options).version == CcVersion::V0 {
+    // Counts inferred from timer samples are too rough to spend cache space on.
+    let is_inferred = !counts.hits.is_empty();
+    if needs_originals
+        || is_inferred
+        || !is_x86
+        || Target::of(plan.binary, options).version == CcVersion::V0
+    {
         return;
     }
     let map = plan.binary.block_map();

@@ -1,5 +1,7 @@
 //! Builds weighted graphs from a binary's block map and its branch counts.
 
+mod completion;
+mod decode;
 mod edges;
 mod inference;
 mod namesakes;
@@ -12,6 +14,7 @@ use updraft_samples::Counts;
 
 use crate::error::Failure;
 use crate::{Error, Options};
+pub(crate) use completion::build_graphs;
 pub(crate) use selection::section_name;
 use stubs::Stubs;
 

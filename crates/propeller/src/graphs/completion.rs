@@ -1,12 +1,12 @@
 //! Builds graphs that say more than the samples do.
 
 use rayon::prelude::*;
-use updraft_binary::{Binary, BlockMap, FunctionId};
+use updraft_binary::{Binary, BlockMap, FunctionId, LinkAddress};
 use updraft_layout::{Edge, EdgeKind, Sampled};
 use updraft_samples::Counts;
 
+use super::Graphs;
 use super::decode::{Call, decode, for_each_block};
-use crate::graphs::Graphs;
 use crate::{Error, Options, Preset, Report};
 
 /// Timer samples need flow inference under any preset. Branch counts get it only under `Best`.
@@ -83,28 +83,43 @@ fn from_hits(binary: &Binary, counts: &Counts, options: &Options) -> Result<Grap
         };
         graphs.program.functions[function].edges = calls.into_iter().filter_map(edge).collect();
     }
-    let sampled = graphs.origins.par_iter().map(|&it| sampled_instructions(binary, it, counts));
-    let sampled = sampled.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
+    let mut hits: Vec<_> = counts.hits.iter().map(|(&address, &count)| (address, count)).collect();
+    hits.sort_unstable();
+    let sampled: Vec<_> =
+        graphs.origins.par_iter().map(|&it| sampled_instructions(binary, it, &hits)).collect();
+    let sampled = sampled.into_iter().collect::<Result<Vec<_>, _>>()?;
     updraft_layout::infer_from_samples(&mut graphs.program, &sampled);
     Ok(graphs)
 }
 
+/// `hits` are in address order.
 fn sampled_instructions(
     binary: &Binary,
     origin: FunctionId,
-    counts: &Counts,
+    hits: &[(LinkAddress, u64)],
 ) -> Result<Vec<Sampled>, Error> {
     let (map, mut all) = (binary.block_map(), Vec::new());
     for_each_block(binary, origin, |id, code| {
-        let mut address = map[id].address;
+        let (block, mut sampled) = (&map[id], Sampled::default());
+        sampled.block = map[origin].position_of(id);
+        let mut rest = &hits[hits.partition_point(|hit| hit.0 < block.address)..];
+        let mut samples_before = |end: LinkAddress| {
+            let count = rest.iter().take_while(|hit| hit.0 < end).count();
+            let taken = rest.split_off(..count).unwrap_or_default();
+            taken.iter().fold(0, |total, hit| hit.1.saturating_add(total))
+        };
+        let mut end = block.address;
         for instruction in binary.machine().instructions(code) {
-            let mut sampled = Sampled::default();
-            sampled.block = map[origin].position_of(id);
+            end.0 = end.0.saturating_add(instruction.size.into());
             (sampled.size, sampled.loads, sampled.calls) =
                 (instruction.size, instruction.loads, instruction.calls);
-            sampled.samples = counts.hits.get(&address).copied().unwrap_or(0);
+            sampled.samples = samples_before(end);
             all.push(sampled);
-            address.0 += u64::from(instruction.size);
+        }
+        // A file of debug information alone has blocks, but no code.
+        if code.is_empty() && block.size > 0 {
+            sampled.samples = samples_before(block.end());
+            all.push(sampled);
         }
     })?;
     Ok(all)
