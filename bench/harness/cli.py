@@ -77,14 +77,13 @@ def _custom_layout(arguments: argparse.Namespace) -> Layout | None:
 
 
 def _profile_quality(arguments: argparse.Namespace) -> str:
+    pairs = {cheaper: profile_quality.PAIRS[cheaper] for cheaper in arguments.variants}
     settings = Settings(arguments.overhead, arguments.record_afresh)
-    results = {
-        name: compare.measure(
-            WORKLOADS[name](), profile_quality.NEEDED_VARIANTS, ["cache"], settings
-        )
+    shares = {
+        name: profile_quality.measure(WORKLOADS[name](), pairs, settings, arguments.takes)
         for name in arguments.workloads
     }
-    return profile_quality.markdown(results)
+    return profile_quality.markdown(shares)
 
 
 def _layout_speed(arguments: argparse.Namespace) -> str:
@@ -128,6 +127,9 @@ def _parser() -> argparse.ArgumentParser:
         "profile-quality", _profile_quality, "compare look-ahead, timer and exact profiles"
     )
     _add_workload_options(sub)
+    _add_names(sub, "--variants", profile_quality.PAIRS, list(profile_quality.PAIRS), "all")
+    text = "recordings of each kind (default: 3)"
+    sub.add_argument("--takes", type=int, choices=range(1, 100), default=3, metavar="N", help=text)
     return parser
 
 

@@ -1,8 +1,14 @@
 """How much of a better profile's cut in i-cache misses each cheaper profile keeps."""
 
-from .compare import Results
-from .report import count_ratio, markdown_table
-from .variants import VARIANTS
+import math
+import statistics
+from collections.abc import Mapping
+from dataclasses import replace
+
+from . import simulate
+from .report import markdown_table
+from .variants import VARIANTS, Builder, Settings
+from .workloads.base import Workload
 
 # Each cheaper variant, and the one that it is held against.
 PAIRS = {
@@ -10,26 +16,44 @@ PAIRS = {
     "bolt-timer": "bolt-instrumented",
     "best-timer": "best",
 }
-NEEDED_VARIANTS = sorted({*PAIRS, *PAIRS.values()})
+
+# For each cheaper variant, one share per take.
+Shares = dict[str, list[float]]
 
 
-def markdown(results: Results) -> str:
-    def cell(workload: str, cheaper: str, better: str) -> str:
-        misses, reference = (
-            count_ratio(results[workload], variant, "icache_misses")
-            for variant in (cheaper, better)
-        )
-        kept = f"{(1 - misses) / (1 - reference):.1%}" if reference < 1 else "no cut to keep"
-        return f"{kept} ({misses:.3f} against {reference:.3f})"
+def measure(workload: Workload, pairs: Mapping[str, str], settings: Settings, takes: int) -> Shares:
+    """A layout's misses move by some percent from one recording to the next, so one is too few."""
+    builders = [Builder(workload, replace(settings, take=take)) for take in range(takes)]
+
+    def misses(builder: Builder, variant: str) -> int:
+        counts = simulate.cache_counts(workload.name, builder.build(variant), workload.counted)
+        return counts["icache_misses"]
+
+    first = builders[0]
+    return {
+        cheaper: [
+            share_kept(misses(first, "plain"), misses(builder, cheaper), misses(first, better))
+            for builder in builders
+        ]
+        for cheaper, better in pairs.items()
+    }
+
+
+def share_kept(plain: int, cheaper: int, better: int) -> float:
+    return (plain - cheaper) / (plain - better) if better < plain else math.nan
+
+
+def markdown(by_workload: Mapping[str, Shares]) -> str:
+    def cell(shares: list[float]) -> str:
+        return f"{statistics.median(shares):.1%} ({min(shares):.1%} to {max(shares):.1%})"
 
     rows = [
         [
             VARIANTS[cheaper].title,
-            VARIANTS[better].title,
-            *(cell(name, cheaper, better) for name in results),
+            VARIANTS[PAIRS[cheaper]].title,
+            *(cell(shares[cheaper]) for shares in by_workload.values()),
         ]
-        for cheaper, better in PAIRS.items()
+        for cheaper in next(iter(by_workload.values()))
     ]
-    return markdown_table(
-        ["Share of the cut in i-cache misses kept by", "Held against", *results], rows
-    )
+    title = "Share of the cut in i-cache misses: median (range)"
+    return markdown_table([title, "Held against", *by_workload], rows)

@@ -38,7 +38,14 @@ def record_command(source: str, overhead: str | None, output: Path) -> Command:
 
 
 def record(
-    name: str, program: Path, job: Job, source: str, overhead: str | None, *, afresh: bool = False
+    name: str,
+    program: Path,
+    job: Job,
+    source: str,
+    overhead: str | None,
+    *,
+    afresh: bool = False,
+    take: int = 0,
 ) -> Path:
     """A recording outlives the updraft binary that made it, so layouts stay comparable."""
 
@@ -46,7 +53,7 @@ def record(
         recorder = record_command(source, overhead, folder / "perf.data")
         job.run(program, recorder=recorder, log=folder / "log")
 
-    inputs = [program, *job.inputs(), overhead or ""]
+    inputs = [program, *job.inputs(), overhead or "", *["again"] * take]
     return step(f"{name}/record-{source}", inputs, make, afresh=afresh) / "perf.data"
 
 

@@ -20,6 +20,8 @@ class Settings:
     bolt_flags: list[str] = field(default_factory=list)
     layout_options: list[str] = field(default_factory=list)
     custom_layout: Layout | None = None
+    # Each take has recordings of its own.
+    take: int = 0
 
 
 class Builder:
@@ -47,6 +49,7 @@ class Builder:
                 source,
                 settings.overhead,
                 afresh=settings.record_afresh,
+                take=settings.take,
             )
             self._recordings[source] = publish(f"{name}/{source}.data", recording)
         return self._recordings[source]

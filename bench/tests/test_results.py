@@ -62,15 +62,14 @@ class ReportTest(unittest.TestCase):
         self.assertIn(
             "| sqlite | updraft best | 0.450 | 0.450 (0.450 to 0.450) |", report.markdown(figures)
         )
-        self.assertIn("| sqlite | 0.900 | 0.750 (0.750 to 0.750) | 0.900 ", report.markdown(figures))
+        self.assertIn(
+            "| sqlite | 0.900 | 0.750 (0.750 to 0.750) | 0.900 ", report.markdown(figures)
+        )
         best = json.loads(report.as_json(figures))["workloads"]["sqlite"]["best"]
         self.assertEqual(best["icache_misses"], 45)
         self.assertIn("0.45", ElementTree.fromstring(chart.svg(figures)).itertext())
 
     def test_profile_quality_is_a_share_of_the_cut(self) -> None:
-        bolt = {"bolt-instrumented": 60, "bolt-lookahead": 62, "bolt-timer": 80}
-        table = profile_quality.markdown(
-            results({"plain": 100, "best": 50, "best-timer": 60, **bolt})
-        )
-        for share in ("95.0% (0.620", "50.0% (0.800", "80.0% (0.600"):
-            self.assertIn(share, table)
+        shares = [profile_quality.share_kept(100, misses, 60) for misses in (62, 80, 58)]
+        table = profile_quality.markdown({"sqlite": {"bolt-lookahead": shares}})
+        self.assertIn("| BOLT, instrumented | 95.0% (50.0% to 105.0%) |", table)
