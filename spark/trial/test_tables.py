@@ -69,6 +69,13 @@ class TableTest(unittest.TestCase):
             table = self.rewritten(f"SELECT {columns} FROM {{}}", options)
             self.assertIn(complaint, updraft("check", table, status=1))
 
+    def test_a_small_table_cannot_fill_memory(self) -> None:
+        names = "repeat('a', 3997) || a.range AS build_id, repeat('/', 4000) || b.range AS path"
+        rest = "'path' AS kind, NULL::INT AS from_offset, NULL::INT AS to_offset, 1 AS count"
+        query = f"SELECT 1 AS schema_version, {names}, {rest} FROM range(100, 150) a, range(50) b"
+        table = self.rewritten(query, ", COMPRESSION zstd")
+        self.assertIn("that fits the file", updraft("check", table, status=1))
+
     def test_random_damage_gets_a_verdict(self) -> None:
         damaged, chance = self.folder / "damaged", random.Random(1)
         damaged.mkdir()

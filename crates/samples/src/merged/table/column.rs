@@ -42,7 +42,7 @@ pub(super) struct Chunk<'a> {
 pub(super) struct Decoder {
     numbers: FxHashMap<Box<str>, u64>,
     pub(super) texts: Vec<Box<str>>,
-    /// The bytes that may still be read or unpacked, so that a small file cannot take long.
+    /// The bytes that may still be read, unpacked or copied, so that a small file cannot take long.
     budget: u64,
 }
 
@@ -50,6 +50,11 @@ impl Decoder {
     pub(super) fn for_file_of(size: usize) -> Self {
         let budget = (size as u64).saturating_mul(256).saturating_add(1 << 20);
         Self { numbers: FxHashMap::default(), texts: Vec::new(), budget }
+    }
+
+    /// Whether the file is large enough to justify that many more bytes.
+    pub(super) fn spend(&mut self, bytes: u64) -> bool {
+        self.budget.checked_sub(bytes).map(|left| self.budget = left).is_some()
     }
 
     pub(super) fn cells(&mut self, mut chunk: Chunk<'_>) -> Result<Vec<u64>, ReadError> {
@@ -73,8 +78,9 @@ impl Decoder {
         let header = Struct::read(&mut chunk.pages)?;
         let mut body = chunk.pages.section(header.size(3, "a page's size")?, "a whole page")?;
         let size = header.size(2, "a page's unpacked size")?;
-        let left = self.budget.checked_sub(size + (chunk.pages.offset() - start));
-        self.budget = left.ok_or_else(|| header.expected("pages of a size that fits the file"))?;
+        if !self.spend(size + (chunk.pages.offset() - start)) {
+            return Err(header.expected("pages of a size that fits the file"));
+        }
         if header.integer(4).is_some_and(|crc| crc as u32 != crc32fast::hash(body.rest())) {
             return Err(header.expected("a page that matches its checksum"));
         }

@@ -17,8 +17,6 @@ const COLUMNS: [(&str, bool); 6] = [
     ("to_offset", false),
     ("count", false),
 ];
-/// `PATH_MAX`. Each build that has a path keeps a copy.
-const LONGEST_TEXT: usize = 4096;
 
 impl Merged {
     /// Rows may come in any order, and those with one key are added up.
@@ -54,24 +52,33 @@ fn rows(footer: &Footer<'_>, decoder: &mut Decoder) -> Result<Merged, ReadError>
         for (cells, &column) in cells.iter_mut().zip(&columns) {
             *cells = decoder.cells(footer.chunk(group, column)?)?;
         }
-        add_group(&mut merged, &cells, &decoder.texts).map_err(|what| group.expected(what))?;
+        add_group(&mut merged, &cells, decoder).map_err(|what| group.expected(what))?;
     }
     merged.tables.retain(|_, table| !table.is_empty());
     Ok(merged)
 }
 
 /// Fails with what was expected.
-fn add_group(merged: &mut Merged, cells: &[Vec<u64>; 6], texts: &[Box<str>]) -> Result<(), String> {
+fn add_group(
+    merged: &mut Merged,
+    cells: &[Vec<u64>; 6],
+    decoder: &mut Decoder,
+) -> Result<(), String> {
     let [ids, paths, kinds, froms, tos, counts] = cells;
-    let text = |cell: u64| texts.get(cell as usize).map(|text| &**text);
     let mut row = 0;
     while row < ids.len() {
+        let text = |cell: u64| decoder.texts.get(cell as usize).map(|text| &**text);
         let (first, kind) = (row, text(kinds[row]).unwrap_or("null"));
         let kind = Kind::named(kind)
             .ok_or_else(|| format!("a known kind of row, but found `{:.40}`", printable(kind)))?;
         let owner = owner(text(ids[row]), text(paths[row]))?;
         if kind.has_place() && owner == Owner::default() {
             return Err(format!("a build id or a path in each `{}` row", kind.name()));
+        }
+        // A few long ids and paths can be combined in many ways, and each way keeps a copy.
+        let copied: usize = [ids[row], paths[row]].into_iter().filter_map(text).map(str::len).sum();
+        if !decoder.spend(copied as u64) {
+            return Err("build ids and paths of a size that fits the file".into());
         }
         let table = merged.tables.entry(owner).or_default();
         while row < ids.len() && [ids, paths, kinds].iter().all(|it| it[row] == it[first]) {
@@ -87,9 +94,6 @@ fn add_group(merged: &mut Merged, cells: &[Vec<u64>; 6], texts: &[Box<str>]) -> 
 }
 
 fn owner(build_id: Option<&str>, path: Option<&str>) -> Result<Owner, &'static str> {
-    if [build_id, path].iter().flatten().any(|text| text.len() > LONGEST_TEXT) {
-        return Err("build ids and paths of at most 4,096 bytes");
-    }
     let build_id = build_id.map(|id| BuildId::from_hex(id).ok_or("a build id in hexadecimal"));
     Ok(Owner { build_id: build_id.transpose()?, path: path.map(Box::from) })
 }
