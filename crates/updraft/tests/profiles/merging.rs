@@ -125,3 +125,15 @@ fn processes_that_add_to_one_file_lose_nothing() {
     });
     assert_eq!(counts(&folder, "total"), [8, 24]);
 }
+
+#[test]
+fn inputs_that_give_no_result_are_listed_as_skipped() {
+    let mut cold = dynamic_run(Dialect::V16, 1, 1);
+    cold.records.clear();
+    let folder = Folder::with([("cold.ap", cold.to_bytes().unwrap()), ("a.ap", dynamic_file(5))]);
+    folder.run("merge -o out --list-skipped list cold.ap", 2);
+    let list = String::from_utf8(folder.read("list")).unwrap();
+    assert_mentions(&list, &["cold.ap", "ark-dynamic", "gave no result"]);
+    let refusal = folder.run("merge -o out --weighted-input 2,a.ap", 2).stderr;
+    assert_mentions(&refusal, &["a weight does not apply"]);
+}

@@ -21,6 +21,7 @@ mod merge;
 mod native;
 mod report;
 mod show;
+mod summing;
 mod table;
 mod write_behind;
 

@@ -146,7 +146,8 @@ impl Family for Native {
             cut => findings.lines.push(format!("It includes {TRUNCATED}: {cut}")),
         }
         let mut parts = merged.binaries();
-        if parts.is_empty() {
+        // The Spark job keeps the totals in a table of their own.
+        if parts.is_empty() && (is_recording || merged == Merged::default()) {
             findings.verdict = findings.verdict.max(Verdict::Empty);
         } else if let Some(binary) = flags.binary()? {
             parts = merged.parts_of(binary);
