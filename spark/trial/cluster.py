@@ -126,8 +126,9 @@ class Cluster:
             worker = "org.apache.spark.deploy.worker.Worker"
             self.spawn(name, "class", worker, *place, *size, self.url)
 
-    def submit(self, *arguments: str) -> Process:
-        return self.spawn("driver", "submit", "--master", self.url, str(JOB), *arguments)
+    def submit(self, updraft: Path, *arguments: str) -> Process:
+        options = ["--master", self.url, "--files", str(updraft)]
+        return self.spawn("driver", "submit", *options, str(JOB), *arguments)
 
     def spawn(self, name: str, script: str, *arguments: str) -> Process:
         inherited = {key: value for key, value in os.environ.items() if "SPARK" not in key}

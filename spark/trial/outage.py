@@ -42,7 +42,7 @@ def run_job(folder: Path, output: Path, halfway: int, *arguments: str) -> Outcom
         trap.write_text(TRAP.format(halfway=halfway, patience=PATIENCE_SECONDS, **paths))
         trap.chmod(0o755)
         cluster.start()
-        driver = cluster.submit("--updraft", str(trap), "-o", str(output), *arguments)
+        driver = cluster.submit(trap, "-o", str(output), *arguments)
         driver.wait_until((folder / "trapped").exists)
         hosts = {host for it in cluster.processes.values() for host in it.listening_hosts()}
         cluster.processes["doomed"].kill()

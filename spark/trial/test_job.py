@@ -58,6 +58,7 @@ class JobTest(unittest.TestCase):
         for build in ["shop/1.0", "shop/1.1"]:
             expected = merged_bytes(folder / "app", *sorted((apps / build).glob("run*")))
             self.assertEqual((output / "apps" / build / "modules.ap").read_bytes(), expected)
+        inputs.updraft("check", output / "counts")
         self.assertEqual(list(folder.glob(".day*")), [])
 
         # Spark itself made the sums, and each build's folder is enough for a layout.
