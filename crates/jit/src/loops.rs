@@ -33,7 +33,7 @@ type Run = (Option<u32>, usize);
 pub(crate) fn find(log: &Log) -> Vec<DeoptLoop> {
     let mut starts = 0;
     let mut histories = BTreeMap::<(Run, &str), DeoptLoop>::new();
-    let mut by_short_name = HashMap::<(Run, &str), Vec<&str>>::new();
+    let mut by_short_name = HashMap::<(Run, &str), Namesakes>::new();
     for entry in &log.entries {
         let run = (entry.pid, if entry.pid.is_none() { starts } else { 0 });
         let (function, location, reason) = match &entry.event {
@@ -46,7 +46,11 @@ pub(crate) fn find(log: &Log) -> Vec<DeoptLoop> {
                 history.compilations += 1;
                 history.time = history.time.saturating_add(*time);
                 if history.compilations == 1 {
-                    by_short_name.entry((run, short_name(method))).or_default().push(method);
+                    by_short_name
+                        .entry((run, short_name(method)))
+                        .or_default()
+                        .methods
+                        .push(method);
                 }
                 continue;
             }
@@ -61,8 +65,8 @@ pub(crate) fn find(log: &Log) -> Vec<DeoptLoop> {
         let method = if histories.contains_key(&(run, function)) {
             Some(function.as_str())
         } else {
-            let candidates = by_short_name.get(&(run, short_name(function)));
-            candidates.and_then(|candidates| choose(candidates, location))
+            let namesakes = by_short_name.get_mut(&(run, short_name(function)));
+            namesakes.and_then(|namesakes| namesakes.choose(location))
         };
         if let Some(history) = method.and_then(|method| histories.get_mut(&(run, method))) {
             history.deopts += 1;
@@ -95,13 +99,30 @@ fn short_name(method: &str) -> &str {
     if name.is_empty() { "anonymous" } else { name }
 }
 
-/// A stack has only short names, so namesakes are told apart by their source file, or not at all.
-fn choose<'a>(candidates: &[&'a str], location: Option<&str>) -> Option<&'a str> {
-    if let [only] = candidates {
-        return Some(only);
+/// The methods of one process that have one short name.
+#[derive(Default)]
+struct Namesakes<'a> {
+    methods: Vec<&'a str>,
+    /// How many of them are in `by_part`.
+    indexed: usize,
+    /// The method that has a part of a full name, or `None` if several have it.
+    by_part: HashMap<&'a str, Option<&'a str>>,
+}
+
+impl<'a> Namesakes<'a> {
+    /// A stack has only short names, so namesakes are told apart by their source file, or not at all.
+    fn choose(&mut self, location: Option<&str>) -> Option<&'a str> {
+        if let [only] = self.methods[..] {
+            return Some(only);
+        }
+        let file = location?.rsplit(['/', '\\']).next()?.split(['.', ':']).next()?;
+        for &method in &self.methods[self.indexed..] {
+            for part in method.split(['/', ':', '.', '&']) {
+                let owner = self.by_part.entry(part).or_insert(Some(method));
+                owner.take_if(|owner| !std::ptr::eq(*owner, method));
+            }
+        }
+        self.indexed = self.methods.len();
+        *self.by_part.get(file)?
     }
-    let file = location?.rsplit(['/', '\\']).next()?.split(['.', ':']).next()?;
-    let in_file = |method: &&&str| method.split(['/', ':', '.', '&']).any(|part| part == file);
-    let mut matches = candidates.iter().filter(in_file);
-    matches.next().filter(|_| matches.next().is_none()).copied()
 }

@@ -5,6 +5,11 @@ use crate::{
     MAGIC, Profile, ReflectionString, Signature, TextCounter,
 };
 
+/// Items are sorted by their module's name, so its length multiplies the work.
+const LONGEST_MODULE: usize = 4096;
+/// What an entry of the string table or a line of text takes in memory, beside its bytes.
+const STRING_OVERHEAD: usize = 64;
+
 /// Whether a file that starts with `head` is a Maple profile.
 pub fn is_profile(head: &[u8]) -> bool {
     head.starts_with(MAGIC)
@@ -138,7 +143,10 @@ impl<'a> Section<'_, 'a, '_> {
         read: impl Fn(&mut Reader, &mut Strings) -> Result<T, ReadError>,
     ) -> Result<(), ReadError> {
         for _ in 0..self.blocks {
-            let module = self.strings.next(self.body)?;
+            let (offset, module) = (self.body.offset(), self.strings.next(self.body)?);
+            if module.len() > LONGEST_MODULE {
+                return Err(ReadError::new(offset, "a module name of at most 4,096 bytes"));
+            }
             let (count, size) = (self.body.u32("an item count")?, self.body.u32("a block's size")?);
             let mut block =
                 self.body.section(size.into(), "a block that ends inside its section")?;
@@ -150,8 +158,11 @@ impl<'a> Section<'_, 'a, '_> {
         Ok(())
     }
 
-    fn lines(&self) -> Result<impl Iterator<Item = &'a str> + use<'a>, ReadError> {
-        Ok(utf8(self.body.rest(), self.body.offset())?.split('\n').filter(|line| !line.is_empty()))
+    fn lines(&mut self) -> Result<impl Iterator<Item = &'a str> + use<'a>, ReadError> {
+        let offset = self.body.offset();
+        let lines = utf8(self.body.rest(), offset)?.split('\n').filter(|line| !line.is_empty());
+        self.strings.spend(STRING_OVERHEAD * lines.clone().count(), offset)?;
+        Ok(lines)
     }
 }
 
@@ -176,17 +187,19 @@ fn text_counter(line: &str) -> TextCounter {
 
 impl<'a> Strings<'a> {
     fn read(mut reader: Reader<'a>, file_size: usize) -> Result<Self, ReadError> {
-        let mut table = Vec::new();
+        let bytes_left = file_size.saturating_mul(128).clamp(1 << 20, 1 << 30);
+        let mut strings = Self { table: Vec::new(), bytes_left };
         while !reader.is_empty() {
             let offset = reader.offset();
-            table.push(utf8(reader.c_string("a string that ends with NUL")?, offset)?);
+            strings.spend(STRING_OVERHEAD, offset)?;
+            strings.table.push(utf8(reader.c_string("a string that ends with NUL")?, offset)?);
         }
-        Ok(Self { table, bytes_left: file_size.saturating_mul(128).max(1 << 20) })
+        Ok(strings)
     }
 
     fn spend(&mut self, bytes: usize, offset: u64) -> Result<(), ReadError> {
-        let overdrawn =
-            || ReadError::new(offset, "items that expand to at most 128 times the file's size");
+        let limit = "items that expand to at most 128 times the file's size, and 1 GiB";
+        let overdrawn = || ReadError::new(offset, limit);
         self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(overdrawn)?;
         Ok(())
     }

@@ -9,6 +9,8 @@ use crate::Text;
 use crate::bytes::{adler32, seek, verify_checksum};
 
 const MAGIC: &[u8; 8] = b"PANDA\0\0\0";
+/// Each indexes up to 65,536 items, and lookups go through them all.
+const MAX_REGIONS: usize = 4096;
 
 /// Whether a file that starts with `head` (its first 32 bytes, if it has them) is an abc file.
 pub fn is_abc(head: &[u8]) -> bool {
@@ -241,6 +243,9 @@ fn read_regions(table: &Table, file: &[u8]) -> Result<Vec<Region>, ReadError> {
     let mut reader = Reader::at(&file[table.0.clone()], table.0.start as u64);
     let mut regions = Vec::new();
     while !reader.is_empty() {
+        if regions.len() == MAX_REGIONS {
+            return Err(reader.expected("at most 4,096 regions"));
+        }
         let items = reader.u32("a region's start")?..reader.u32("a region's end")?;
         let classes = Table::read(&mut reader, file, 1, "classes of a region")?;
         reader.bytes(16, "a region's method and field tables")?;

@@ -8,10 +8,16 @@ use super::{Class, Method};
 use crate::Text;
 use crate::bytes::seek;
 
+const LONGEST_STRING: usize = 1 << 16;
+
 /// Reads the stored bytes of a string, which are modified UTF-8.
 pub(super) fn stored_string<'a>(reader: &mut Reader<'a>) -> Result<&'a [u8], ReadError> {
     reader.uleb("a string's length")?;
-    reader.c_string("a string that ends inside the file")
+    let offset = reader.offset();
+    match reader.c_string("a string that ends inside the file")? {
+        string if string.len() <= LONGEST_STRING => Ok(string),
+        _ => Err(ReadError::new(offset, "a name of at most 64 KiB")),
+    }
 }
 
 /// Modified UTF-8 writes NUL in two bytes, and a character above U+FFFF as two surrogates.
@@ -54,13 +60,12 @@ pub(super) struct ClassReader<'a> {
 
 impl<'a> ClassReader<'a> {
     pub(super) fn new(file: &'a [u8]) -> Self {
-        Self { file, bytes_left: file.len().saturating_mul(32) }
+        Self { file, bytes_left: file.len().saturating_mul(32).min(1 << 30) }
     }
 
     fn spend(&mut self, bytes: usize, offset: u64) -> Result<(), ReadError> {
-        let overdrawn = || {
-            ReadError::new(offset, "items and names that total at most 32 times the file's size")
-        };
+        let limit = "items and names that total at most 32 times the file's size, and 1 GiB";
+        let overdrawn = || ReadError::new(offset, limit);
         self.bytes_left = self.bytes_left.checked_sub(bytes).ok_or_else(overdrawn)?;
         Ok(())
     }
@@ -86,6 +91,7 @@ impl<'a> ClassReader<'a> {
     ) -> Result<Class, ReadError> {
         let reader = &mut seek(self.file, offset, source, "a class")?;
         let (descriptor, _) = self.string(reader)?;
+        self.spend(size_of::<Class>(), offset.into())?;
         let mut class =
             Class { offset, descriptor, is_foreign, source_file: None, methods: Vec::new() };
         if is_foreign {
@@ -142,6 +148,9 @@ impl<'a> ClassReader<'a> {
             }
             Ok(Some(0))
         })?;
+        // With its place in the index, and the slack of both tables, a method takes twice its size.
+        let code_size = method.code.as_ref().map_or(0, Range::len);
+        self.spend(2 * size_of::<Method>() + code_size, offset.into())?;
         Ok(method)
     }
 }

@@ -40,7 +40,13 @@ impl AbcFile {
 
         let mut info = seek(&self.bytes, offset, method.offset.into(), "debug info")?;
         let (mut pc, mut line) = (0u32, info.uleb("a first line")? as i32);
-        for _ in 0..info.uleb("a parameter count")? {
+        // Methods can share debug info, so the work on each must fit its own code.
+        let most_steps = 4096 + 16 * method.code.as_ref().map_or(0, |code| code.len() as u64);
+        let parameters = info.uleb("a parameter count")?;
+        if parameters > most_steps {
+            return Err(info.expected("a parameter count that fits the method's code"));
+        }
+        for _ in 0..parameters {
             info.uleb("a parameter's name")?;
         }
         let size = info.uleb("the size of a constant pool")?;
@@ -51,9 +57,13 @@ impl AbcFile {
         let program = &mut seek(&self.bytes, start, source, "a line program")?;
 
         lines.rows.push((pc, line));
-        loop {
+        let mut file_name = None;
+        for _ in 0..most_steps {
             let ignored_operands = match program.u8("a line program's end")? {
-                0 => return Ok(lines),
+                0 => {
+                    let name = file_name.as_mut().map(stored_string).transpose()?;
+                    return Ok(Lines { file: name.map(decode_string).or(lines.file), ..lines });
+                }
                 1 => {
                     pc = pc.saturating_add(pool.uleb("a pc step")? as u32);
                     0
@@ -70,8 +80,7 @@ impl AbcFile {
                 9 => {
                     let (source, name) = (pool.offset(), pool.uleb("a source file's name")? as u32);
                     if name != 0 {
-                        let mut name = seek(&self.bytes, name, source, "a source file's name")?;
-                        lines.file = Some(decode_string(stored_string(&mut name)?));
+                        file_name = Some(seek(&self.bytes, name, source, "a source file's name")?);
                     }
                     0
                 }
@@ -88,5 +97,6 @@ impl AbcFile {
                 pool.uleb("an operand of a line program")?;
             }
         }
+        Err(program.expected("the end of a line program that fits the method's code"))
     }
 }

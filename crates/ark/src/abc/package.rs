@@ -9,6 +9,8 @@ use crate::Text;
 
 /// The most bytecode that one package may unpack to.
 const MAX_UNPACKED: usize = 1 << 30;
+/// Bytecode deflates to about a quarter.
+const MAX_RATIO: usize = 32;
 
 /// A package cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -38,7 +40,8 @@ pub fn read_package(bytes: &[u8]) -> Result<Vec<(Text, AbcFile)>, PackageError> 
         PackageError::Archive(cause.to_string())
     }
     let archive = ZipArchive::from_slice(bytes).map_err(damaged)?;
-    let (mut files, mut room) = (Vec::new(), MAX_UNPACKED);
+    let mut room = bytes.len().saturating_mul(MAX_RATIO).clamp(16 << 20, MAX_UNPACKED);
+    let mut files = Vec::new();
     for header in archive.entries() {
         let header = header.map_err(damaged)?;
         let entry = Text::from(header.file_path().as_bytes());
@@ -46,7 +49,7 @@ pub fn read_package(bytes: &[u8]) -> Result<Vec<(Text, AbcFile)>, PackageError> 
             continue;
         }
         if header.uncompressed_size_hint() > room as u64 {
-            return Err(damaged("its bytecode exceeds 1 GiB"));
+            return Err(damaged("its bytecode exceeds the limit of 32 times its size, or 1 GiB"));
         }
         let size = header.uncompressed_size_hint() as usize;
         room -= size;

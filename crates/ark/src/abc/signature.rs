@@ -71,6 +71,7 @@ impl AbcFile {
     /// A static method's name and parameter types, as in `scale:(i32,geo.Size)`.
     pub fn signature(&self, method: &Method) -> Result<Text, ReadError> {
         const MAX_TYPES: usize = 1 << 10;
+        const MAX_LENGTH: usize = 256 << 10;
         let source = u64::from(method.offset) + 2;
         let prototype = self.region(method.offset).filter(|_| self.is_static());
         let prototype = prototype
@@ -91,7 +92,7 @@ impl AbcFile {
         if codes.pop() != Some(0) {
             return Err(reader.expected("the end of a prototype"));
         }
-        let mut types = Vec::new();
+        let (mut types, mut length) = (Vec::new(), 0);
         for code in codes {
             if let Some((_, name)) = PRIMITIVES.get(code - 1) {
                 types.push(name.as_bytes().to_vec());
@@ -103,6 +104,10 @@ impl AbcFile {
                 .and_then(|region| region.classes.get(&self.bytes, index.into()));
             let class = class.ok_or_else(|| ReadError::new(source, "the index of a class"))?;
             let descriptor = stored_string(&mut seek(&self.bytes, class, source, "a class")?)?;
+            length += descriptor.len();
+            if length > MAX_LENGTH {
+                return Err(ReadError::new(source, "a signature of at most 256 KiB"));
+            }
             types.push(type_name(&decode_string(descriptor)).to_vec());
         }
         let parameters = types.get(1..).unwrap_or_default().join(&b',');

@@ -1,6 +1,6 @@
 //! Whether two profiles come from one build. Methods are keyed by offset, so a mixture is garbage.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Profile, RecordId};
 use crate::Text;
@@ -69,17 +69,15 @@ impl Profile {
             return Some(Conflict::NoCommonRecord);
         }
         let (record, ..) = common.find(|(_, ours, theirs)| {
-            !ours.is_empty()
-                && !theirs.is_empty()
-                && !ours.iter().any(|offset| theirs.contains(offset))
+            !ours.is_empty() && !theirs.is_empty() && ours.is_disjoint(theirs)
         })?;
         Some(Conflict::MovedRecord { record: record.clone() })
     }
 
     /// The offsets that pin each module down, by abc path and name: its class's, or in dialect 8
     /// its entry point's. Unmerged bundles all share one record, and are left out.
-    fn modules(&self) -> BTreeMap<(Option<&Text>, &Text), Vec<u32>> {
-        let mut modules = BTreeMap::<_, Vec<u32>>::new();
+    fn modules(&self) -> BTreeMap<(Option<&Text>, &Text), BTreeSet<u32>> {
+        let mut modules = BTreeMap::<_, BTreeSet<u32>>::new();
         for (id, record) in &self.records {
             let Some(name) = self.record_name(id).filter(|name| !name.starts_with(b"_GLOBAL"))
             else {
@@ -87,7 +85,7 @@ impl Profile {
             };
             match id {
                 RecordId::Type(ty) => {
-                    modules.entry((self.abc_path(ty.abc()), name)).or_default().push(ty.id());
+                    modules.entry((self.abc_path(ty.abc()), name)).or_default().insert(ty.id());
                 }
                 RecordId::Name(_) => {
                     let entries =

@@ -302,7 +302,8 @@ pub(super) fn merge_sorted<T, K: Ord>(
             Err(_) => items.push(item),
         }
     }
-    if items.len() > sorted {
+    // Items that came in order need no look at the rest.
+    if !items[sorted.saturating_sub(1)..].is_sorted_by(|left, right| key(left) < key(right)) {
         sort_unique(items, key);
     }
 }

@@ -5,6 +5,7 @@ mod dynamic_corpus;
 mod dynamic_files;
 mod dynamic_merge;
 mod generate;
+mod limits;
 mod static_files;
 
 /// Changes a few bytes or words, as a fault in a writer would.

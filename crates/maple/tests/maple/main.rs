@@ -2,3 +2,4 @@
 
 mod conformance;
 mod generated;
+mod limits;

@@ -135,6 +135,7 @@ fn method(text: &str, dialect: Dialect) -> Option<(u32, Method, &str)> {
             depth += i64::from(byte == b'[') - i64::from(byte == b']');
             depth == 0
         })?;
+        let mut scalars = Vec::new();
         for (offset, bits) in
             rest[1..end].split('|').filter_map(|entry| entry.trim().split_once(':'))
         {
@@ -144,9 +145,11 @@ fn method(text: &str, dialect: Dialect) -> Option<(u32, Method, &str)> {
             if dialect.has_pools()
                 || bits <= PRIMITIVE_SET && sample.primitive_name(dialect).is_some()
             {
-                method.add_scalar(Scalar { offset, sample }, dialect);
+                scalars.push(Scalar { offset, sample });
             }
         }
+        scalars.sort_by_key(|scalar| scalar.offset);
+        scalars.into_iter().for_each(|scalar| method.add_scalar(scalar, dialect));
         rest = &rest[end + 1..];
     }
     Some((id, method, rest))
