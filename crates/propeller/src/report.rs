@@ -3,7 +3,8 @@
 use std::fmt;
 
 use updraft_binary::Binary;
-use updraft_layout::Layout;
+use updraft_io::{grouped, readable_size};
+use updraft_layout::{BlockRef, Layout};
 use updraft_samples::{ReadStats, Samples};
 
 use crate::GraphStats;
@@ -27,7 +28,7 @@ pub struct Report {
     pub hits: u64,
     /// Functions that were laid out.
     pub hot_functions: u64,
-    /// Blocks that were given a place.
+    /// Blocks that were given a place, without their copies.
     pub hot_blocks: u64,
     /// Their size in bytes.
     pub hot_bytes: u64,
@@ -87,13 +88,15 @@ impl Report {
         (self.read, self.graphs) = (samples.stats, graphs.stats.clone());
         self.hot_functions =
             graphs.program.functions.iter().filter(|function| function.has_run()).count() as u64;
-        let hot = || {
-            layout.blocks().map(|block| &graphs.program[block]).filter(|block| block.frequency > 0)
+        let map = binary.block_map();
+        let is_original = |it: &BlockRef| {
+            (it.block as usize) < map.blocks_of(&map[graphs.origins[it.function as usize]]).len()
         };
+        let placed = || layout.blocks().filter(is_original).map(|block| &graphs.program[block]);
+        let hot = || placed().filter(|block| block.frequency > 0);
         self.hot_blocks = hot().count() as u64;
         self.hot_bytes = hot().map(|block| u64::from(block.size)).sum();
-        self.mapped_bytes =
-            binary.block_map().blocks().iter().map(|block| u64::from(block.size)).sum();
+        self.mapped_bytes = map.blocks().iter().map(|block| u64::from(block.size)).sum();
 
         if let Some(first) = samples.skipped.first() {
             self.warnings
@@ -156,24 +159,8 @@ impl Report {
     }
 }
 
-fn grouped(number: u64) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
-}
-
 fn counted(number: u64, one: &str, many: &str) -> String {
     format!("{} {}", grouped(number), if number == 1 { one } else { many })
-}
-
-fn bytes(size: u64) -> String {
-    if size < 10 << 10 {
-        counted(size, "byte", "bytes")
-    } else {
-        format!("{} KiB", grouped(size >> 10))
-    }
 }
 
 impl fmt::Display for Report {
@@ -211,8 +198,8 @@ impl fmt::Display for Report {
             "Hot code   {} in {}, {} of {}",
             counted(self.hot_blocks, "block", "blocks"),
             counted(self.hot_functions, "function", "functions"),
-            bytes(self.hot_bytes),
-            bytes(self.mapped_bytes)
+            readable_size(self.hot_bytes),
+            readable_size(self.mapped_bytes)
         )?;
         self.forecast.iter().try_for_each(|forecast| write!(out, "\nPredicted  {forecast}"))
     }

@@ -14,7 +14,5 @@ mod html;
 mod native;
 mod page;
 mod timeline;
-mod words;
 
 pub use page::{Column, Kind, Page, Table};
-pub use words::grouped;

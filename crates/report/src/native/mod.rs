@@ -8,13 +8,12 @@ use std::os::unix::ffi::OsStrExt;
 
 use serde::Serialize;
 use updraft_binary::Binary;
-use updraft_io::printable;
+use updraft_io::{grouped, printable, readable_size};
 use updraft_layout::{Block, Function};
 use updraft_propeller::{Forecast, Outline, Report};
 
+use crate::Page;
 use crate::html::json;
-use crate::words::{bytes, change};
-use crate::{Page, grouped};
 use footprint::{Footprint, Piece};
 
 const MOST_CELLS: u64 = 128 * 48;
@@ -98,7 +97,7 @@ impl Native {
 
     fn packing(&self) -> String {
         let [(old_lines, old_pages), (lines, pages)] = [&self.before, &self.after].map(|side| {
-            let (lines, pages) = (bytes(side.needed_bytes()), side.pages.needed());
+            let (lines, pages) = (readable_size(side.needed_bytes()), side.pages.needed());
             (lines, format!("{} page{}", grouped(pages), if pages == 1 { "" } else { "s" }))
         });
         let pages = match pages == old_pages {
@@ -123,4 +122,13 @@ fn prediction(forecast: Forecast) -> String {
     let misses = change(forecast.cache_misses, "instruction cache misses");
     let roughly = if forecast.is_from_paths { "" } else { "roughly " };
     format!("The new layout is predicted to have {roughly}{misses} and {branches}.")
+}
+
+/// Such as "12% fewer misses".
+fn change(ratio: f64, what: &str) -> String {
+    match (100.0 * (ratio - 1.0)).round() as i64 {
+        0 => format!("as many {what}"),
+        percent @ ..0 => format!("{}% fewer {what}", -percent),
+        percent => format!("{percent}% more {what}"),
+    }
 }

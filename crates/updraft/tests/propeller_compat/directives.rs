@@ -87,6 +87,11 @@ fn a_path_is_followed_across_a_call_and_cloned() {
     let expected = "f main\np1 3\nc0 1 3.1 4 2 3 5\n\
         g 0:300,1:200,2:100 1:200,3.1:200 2:100,3:100 3:100,5:100 4:200 5:100 3.1:200,4:200\n";
     assert_mentions(&cc, &[expected]);
+    let hot_code = |flags| {
+        let summary = updraft_testkit::run(&mut bench.layout(flags));
+        summary.lines().find(|line| line.starts_with("Hot code")).unwrap().to_owned()
+    };
+    assert_eq!(hot_code("--clone-paths perf.data"), hot_code("--preset propeller perf.data"));
 }
 
 #[test]

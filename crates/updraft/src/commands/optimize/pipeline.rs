@@ -6,9 +6,9 @@ use std::process::{ExitCode, Stdio};
 
 use anyhow::{Context, bail, ensure};
 use updraft_binary::Binary;
-use updraft_io::{FileError, StagedFile};
+use updraft_io::{FileError, StagedFile, grouped};
 use updraft_propeller::{Options, generate_with_outline};
-use updraft_report::{Page, grouped};
+use updraft_report::Page;
 use updraft_toolchain::{
     Built, Drift, Ending, Layout, Pgo, Placement, Project, Stage, Tally, WorkFolder, copy_file,
 };

@@ -6,8 +6,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::ensure;
+use updraft_io::grouped;
 use updraft_record::{Options, Source, record};
-use updraft_report::grouped;
 use updraft_toolchain::Tool;
 
 use super::phase::Phase;

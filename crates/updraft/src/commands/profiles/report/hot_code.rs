@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use updraft_report::{Column, Kind, Page, Table, grouped};
+use updraft_io::grouped;
+use updraft_report::{Column, Kind, Page, Table};
 
 use crate::commands::profiles::table::percent;
 
