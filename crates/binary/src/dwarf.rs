@@ -8,6 +8,11 @@ use object::{CompressionFormat, Object, ObjectSection, ReadCache};
 
 use crate::error::Problem;
 
+/// The most that a file's debug information may expand to. Real sections pack to about a quarter.
+pub(crate) fn expansion_limit(file: &File) -> u64 {
+    file.metadata().map_or(0, |it| it.len()).saturating_mul(32).max(64 << 20)
+}
+
 pub(crate) fn endian(file: &File) -> Result<RunTimeEndian, Problem> {
     let is_little = object::File::parse(&ReadCache::new(file))?.is_little_endian();
     Ok(if is_little { RunTimeEndian::Little } else { RunTimeEndian::Big })
@@ -32,6 +37,9 @@ pub(crate) fn section(file: &File, name: Option<&'static str>) -> Result<Vec<u8>
     };
     let stored = section.compressed_data()?;
     let (data, size) = (stored.data, stored.uncompressed_size);
+    if size > expansion_limit(file) {
+        return Err(Problem::Inflated("its debug information"));
+    }
     let unpacked = match stored.format {
         CompressionFormat::None => Some(data.to_vec()),
         CompressionFormat::Zlib => {

@@ -20,6 +20,8 @@ use crate::{
 const BLOCK_MAP: u32 = 0x6fff_4c0a;
 const UNVERSIONED_BLOCK_MAP: u32 = 0x6fff_4c08;
 
+const MOST_EXPANSION: u64 = 32;
+
 type Data<'a> = &'a ReadCache<&'a File>;
 type Symbols<'a, Elf> = SymbolTable<'a, Elf, Data<'a>>;
 
@@ -60,8 +62,29 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Parser<'a, Elf> {
         let symbols = sections.symbols(endian, data, elf::SHT_SYMTAB)?;
         let mut parser =
             Self { data, header, endian, kind, sections, symbols, code: FxHashMap::default() };
+        parser.refuse_overlap()?;
         parser.place_code();
         Ok(parser)
+    }
+
+    /// Headers can name one part of the file many times, and it would be read and kept for each.
+    fn refuse_overlap(&self) -> Result<(), Problem> {
+        let (endian, file_size) = (self.endian, self.data.len().unwrap_or(0));
+        let sections = self.sections.iter().filter(|section| {
+            let kind = section.sh_type(endian);
+            matches!(kind.0, BLOCK_MAP | UNVERSIONED_BLOCK_MAP)
+                || [elf::SHT_NOTE, elf::SHT_RELA].contains(&kind)
+        });
+        let segments = self.header.program_headers(endian, self.data)?.iter();
+        let notes = segments.filter(|segment| segment.p_type(endian) == elf::PT_NOTE);
+        let sizes = (sections.map(|section| section.sh_size(endian).into()))
+            .chain(notes.map(|segment| segment.p_filesz(endian).into()));
+        // A part that exceeds the file is never read.
+        let total = sizes.filter(|&size| size <= file_size).fold(0, u64::saturating_add);
+        match total / MOST_EXPANSION <= file_size {
+            true => Ok(()),
+            false => Err(Problem::Inflated("the sum of its sections")),
+        }
     }
 
     fn place_code(&mut self) {
@@ -190,14 +213,19 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Parser<'a, Elf> {
         // One read of the whole table, where the cache would make one per name.
         let names = self.sections.section(table.string_section())?.data(self.endian, self.data)?;
         let names: StringTable<'_> = StringTable::new(names);
+        // Symbols can share a name, or the end of one.
+        let mut room = self.data.len().unwrap_or(0).saturating_mul(MOST_EXPANSION).min(1 << 30);
         let mut symbols = Vec::new();
         for (index, symbol) in table.enumerate().skip(1) {
             let is_function = symbol.st_type() == elf::STT_FUNC;
             if (is_function || symbol.st_type() == elf::STT_NOTYPE)
                 && let Some(address) = self.code_address(table, index)?
             {
+                let name = symbol.name(self.endian, names)?;
+                let left = room.checked_sub(name.len() as u64);
+                room = left.ok_or(Problem::Inflated("the sum of its symbols' names"))?;
                 symbols.push(Symbol {
-                    name: symbol.name(self.endian, names)?.into(),
+                    name: name.into(),
                     address: LinkAddress(address),
                     size: symbol.st_size(self.endian).into(),
                     is_function,

@@ -19,6 +19,8 @@ pub(crate) enum Problem {
     Dwarf(#[from] gimli::Error),
     #[error("its section {0} does not unpack. Build it again, or without -gz")]
     Compressed(&'static str),
+    #[error("{0} exceeds what a file of its size may expand to. Copy or build the file again")]
+    Inflated(&'static str),
     #[error("damaged block map {0}. Copy or build the file again")]
     Map(#[from] ReadError),
     #[error(

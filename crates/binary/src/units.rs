@@ -41,11 +41,19 @@ impl CompileUnits {
         let dwarf = sections.borrow(|bytes| Slice::new(bytes, endian));
         let split = SplitUnits { binary: path, endian, package: OnceCell::new() };
         let (mut units, mut headers) = (Self::default(), dwarf.units());
+        // Units can share one name or one list of ranges.
+        let mut room = dwarf::expansion_limit(file).min(1 << 30) as usize;
+        let mut spend = |bytes| {
+            room = room.checked_sub(bytes).ok_or(Problem::Inflated("its debug information"))?;
+            Ok::<_, Problem>(())
+        };
         while let Some(header) = headers.next()? {
             let unit = dwarf.unit(header)?;
             let Some(name) = name_of(&unit).or_else(|| split.name(&dwarf, &unit)) else { continue };
+            spend(name.len())?;
             let mut ranges = dwarf.unit_ranges(&unit)?;
             while let Some(range) = ranges.next()? {
+                spend(size_of::<(Range<u64>, usize)>())?;
                 // Linkers move the ranges of discarded functions to address 0 or 1.
                 if range.begin > 1 && range.begin < range.end {
                     units.ranges.push((range.begin..range.end, units.names.len()));

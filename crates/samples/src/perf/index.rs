@@ -23,6 +23,11 @@ pub(super) const PIECE_SIZE: u64 = 1 << 20;
 /// Keeps a small compressed file from filling memory. A day of a busy build server has fewer.
 const MOST_CHANGES: usize = 16 << 20;
 
+/// The same for the names and ids of files and events, in bytes.
+const LARGEST_TABLES: usize = 512 << 20;
+/// What an entry of those tables takes beside its own bytes.
+const ENTRY_OVERHEAD: usize = 256;
+
 const COMM_IS_EXEC: u16 = 1 << 13;
 const FORK_IS_SYNTHESIZED: u16 = 1 << 13;
 const SWITCH_IS_OUT: u16 = 1 << 13;
@@ -74,6 +79,7 @@ struct Scan {
     trace: Trace,
     files: FxHashMap<(Box<[u8]>, Option<BuildId>), usize>,
     listed_ids: FxHashMap<Box<[u8]>, Vec<BuildId>>,
+    table_bytes: usize,
 }
 
 impl Index {
@@ -144,7 +150,7 @@ impl Index {
         Ok(Self {
             path: path.to_owned(),
             spool,
-            files: scan.mapped_files(),
+            files: scan.mapped_files(header.records.end)?,
             events: scan.events,
             records: header.records,
             spans: (!stream.is_compressed()).then_some(spans),
@@ -213,6 +219,17 @@ impl Scan {
         Ok(())
     }
 
+    fn grow_tables(&mut self, bytes: usize, offset: u64) -> Result<(), ReadError> {
+        self.table_bytes += ENTRY_OVERHEAD + bytes;
+        if self.table_bytes > LARGEST_TABLES {
+            return Err(ReadError::new(
+                offset,
+                "at most 512 MiB of file names, build ids and events",
+            ));
+        }
+        Ok(())
+    }
+
     fn switch(&mut self, body: Reader<'_>) -> Result<(), ReadError> {
         self.check_room(&body)?;
         if let Some((processor, pid)) = self.events.trailer_processor_and_pid(body.rest()) {
@@ -235,7 +252,7 @@ impl Scan {
         let size = (body.clone().u64("an event's attributes")? >> 32).max(64);
         let event = Event::parse(body.section(size, "an event's attributes")?)?;
         self.events.add(event, body.rest());
-        Ok(())
+        self.grow_tables(16 * body.rest().len(), body.offset())
     }
 
     fn build_id(&mut self, frame: Frame, mut body: Reader<'_>) -> Result<(), ReadError> {
@@ -245,10 +262,10 @@ impl Scan {
             &field[..20],
             (frame.misc & BUILD_ID_HAS_SIZE != 0).then_some(field[20]),
         );
-        let ids =
-            self.listed_ids.entry(plain_name(body.c_string("a file name")?).into()).or_default();
+        let name = plain_name(body.c_string("a file name")?);
+        let ids = self.listed_ids.entry(name.into()).or_default();
         ids.extend(id.filter(|id| ids.last() != Some(id)));
-        Ok(())
+        self.grow_tables(name.len(), frame.offset)
     }
 
     fn mapping(&mut self, frame: Frame, mut body: Reader<'_>) -> Result<Mapping, ReadError> {
@@ -261,17 +278,22 @@ impl Scan {
             id = stored_build_id(&identity[4..24], Some(identity[0]))
                 .filter(|_| frame.misc & MMAP_HAS_BUILD_ID != 0);
         }
-        let next = self.files.len();
-        let file = *self.files.entry((body.c_string("a file name")?.into(), id)).or_insert(next);
+        let (next, name) = (self.files.len(), body.c_string("a file name")?);
+        let file = *self.files.entry((name.into(), id)).or_insert(next);
+        if file == next {
+            self.grow_tables(name.len(), frame.offset)?;
+        }
         Ok(Mapping { start, size, offset, file })
     }
 
-    fn mapped_files(&mut self) -> Vec<MappedFile> {
+    fn mapped_files(&mut self, end: u64) -> Result<Vec<MappedFile>, ReadError> {
         let mut files: Vec<_> = self.files.drain().collect();
         files.sort_by_key(|&(_, position)| position);
         let with_ids = files.into_iter().map(|((name, id), _)| {
             let listed = || self.listed_ids.get(plain_name(&name)).cloned().unwrap_or_default();
-            MappedFile { build_ids: id.map_or_else(listed, |id| vec![id]), name }
+            let build_ids = id.map_or_else(listed, |id| vec![id]);
+            self.grow_tables(ENTRY_OVERHEAD / 4 * build_ids.len(), end)?;
+            Ok(MappedFile { build_ids, name })
         });
         with_ids.collect()
     }

@@ -11,6 +11,12 @@ use super::thrift::Struct;
 /// The cell of a null. Other cells are integers of 0 or more, or numbers of texts.
 pub(super) const NULL: u64 = crate::window::ELSEWHERE;
 
+/// Writers aim at 1 MiB.
+const LARGEST_PAGE: u64 = 128 << 20;
+
+/// For all distinct build ids and paths, and for each combination of them.
+const MOST_TEXT: usize = 256 << 20;
+
 const DATA_PAGE: u64 = 0;
 const DICTIONARY_PAGE: u64 = 2;
 const DATA_PAGE_V2: u64 = 3;
@@ -44,17 +50,25 @@ pub(super) struct Decoder {
     pub(super) texts: Vec<Box<str>>,
     /// The bytes that may still be read, unpacked or copied, so that a small file cannot take long.
     budget: u64,
+    kept_text: usize,
 }
 
 impl Decoder {
     pub(super) fn for_file_of(size: usize) -> Self {
         let budget = (size as u64).saturating_mul(256).saturating_add(1 << 20);
-        Self { numbers: FxHashMap::default(), texts: Vec::new(), budget }
+        Self { numbers: FxHashMap::default(), texts: Vec::new(), budget, kept_text: 0 }
     }
 
     /// Whether the file is large enough to justify that many more bytes.
     pub(super) fn spend(&mut self, bytes: u64) -> bool {
         self.budget.checked_sub(bytes).map(|left| self.budget = left).is_some()
+    }
+
+    /// Accounts for a text that stays in memory. It fails with what was expected.
+    pub(super) fn keep_text(&mut self, length: usize) -> Result<(), &'static str> {
+        const OVERHEAD: usize = 128;
+        self.kept_text += OVERHEAD + length;
+        (self.kept_text <= MOST_TEXT).then_some(()).ok_or("at most 256 MiB of build ids and paths")
     }
 
     pub(super) fn cells(&mut self, mut chunk: Chunk<'_>) -> Result<Vec<u64>, ReadError> {
@@ -80,6 +94,9 @@ impl Decoder {
         let size = header.size(2, "a page's unpacked size")?;
         if !self.spend(size + (chunk.pages.offset() - start)) {
             return Err(header.expected("pages of a size that fits the file"));
+        }
+        if size > LARGEST_PAGE {
+            return Err(header.expected("a page of at most 128 MiB"));
         }
         if header.integer(4).is_some_and(|crc| crc as u32 != crc32fast::hash(body.rest())) {
             return Err(header.expected("a page that matches its checksum"));
@@ -149,18 +166,20 @@ impl Decoder {
             Storage::Text => {
                 let length = values.u32("a text's length")?;
                 let text = str::from_utf8(values.bytes(length.into(), "a whole text")?);
-                return Ok(self.number_of(text.map_err(|_| values.expected("text in UTF-8"))?));
+                let text = text.map_err(|_| values.expected("text in UTF-8"))?;
+                return self.number_of(text).map_err(|what| values.expected(what));
             }
         };
         integer.try_into().map_err(|_| values.expected("no negative numbers"))
     }
 
-    fn number_of(&mut self, text: &str) -> u64 {
+    fn number_of(&mut self, text: &str) -> Result<u64, &'static str> {
         if let Some(&number) = self.numbers.get(text) {
-            return number;
+            return Ok(number);
         }
+        self.keep_text(text.len())?;
         self.texts.push(text.into());
-        *self.numbers.entry(text.into()).or_insert(self.texts.len() as u64 - 1)
+        Ok(*self.numbers.entry(text.into()).or_insert(self.texts.len() as u64 - 1))
     }
 }
 

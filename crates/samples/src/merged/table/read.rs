@@ -1,3 +1,5 @@
+use std::collections::btree_map::Entry;
+
 use updraft_binary::BuildId;
 use updraft_io::{ReadError, printable};
 
@@ -80,7 +82,12 @@ fn add_group(
         if !decoder.spend(copied as u64) {
             return Err("build ids and paths of a size that fits the file".into());
         }
-        let table = merged.tables.entry(owner).or_default();
+        let table = match merged.tables.entry(owner) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                decoder.keep_text(copied).map(|()| new.insert(Default::default()))?
+            }
+        };
         while row < ids.len() && [ids, paths, kinds].iter().all(|it| it[row] == it[first]) {
             let ends = [froms[row], tos[row]];
             if counts[row] == NULL || !fits(kind, ends) {

@@ -4,6 +4,8 @@ use updraft_io::{ReadError, Reader};
 
 /// Parquet's own structures are seven deep.
 const DEEPEST: u32 = 16;
+/// A byte can stand for a whole structure. The footer of a billion rows has some 300,000 values.
+const MOST_VALUES: u32 = 4_000_000;
 
 enum Value<'a> {
     /// Also a boolean, as 0 or 1.
@@ -26,7 +28,18 @@ fn signed(reader: &mut Reader<'_>) -> Result<i64, ReadError> {
     Ok((zigzag >> 1).cast_signed() ^ -(zigzag & 1).cast_signed())
 }
 
-fn value<'a>(reader: &mut Reader<'a>, kind: u8, depth: u32) -> Result<Value<'a>, ReadError> {
+fn count_value(reader: &Reader<'_>, room: &mut u32) -> Result<(), ReadError> {
+    let too_many = || reader.expected("metadata of at most 4 million values");
+    *room = room.checked_sub(1).ok_or_else(too_many)?;
+    Ok(())
+}
+
+fn value<'a>(
+    reader: &mut Reader<'a>,
+    kind: u8,
+    depth: u32,
+    room: &mut u32,
+) -> Result<Value<'a>, ReadError> {
     Ok(match kind {
         _ if depth > DEEPEST => return Err(reader.expected("less deeply nested metadata")),
         1..=3 => Value::Integer(reader.u8("a byte")?.into()),
@@ -42,35 +55,38 @@ fn value<'a>(reader: &mut Reader<'a>, kind: u8, depth: u32) -> Result<Value<'a>,
                 if header >> 4 == 15 { reader.uleb("a length")? } else { (header >> 4).into() };
             let mut items = Vec::new();
             for _ in 0..length {
-                if let Value::Struct(item) = value(reader, header & 15, depth + 1)? {
+                count_value(reader, room)?;
+                if let Value::Struct(item) = value(reader, header & 15, depth + 1, room)? {
                     items.push(item);
                 }
             }
             Value::List(items)
         }
-        12 => Value::Struct(Struct::nested(reader, depth + 1)?),
+        12 => Value::Struct(Struct::nested(reader, depth + 1, room)?),
         _ => return Err(reader.expected("metadata of a known type")),
     })
 }
 
 impl<'a> Struct<'a> {
     pub(super) fn read(reader: &mut Reader<'a>) -> Result<Self, ReadError> {
-        Self::nested(reader, 0)
+        let mut room = MOST_VALUES;
+        Self::nested(reader, 0, &mut room)
     }
 
-    fn nested(reader: &mut Reader<'a>, depth: u32) -> Result<Self, ReadError> {
+    fn nested(reader: &mut Reader<'a>, depth: u32, room: &mut u32) -> Result<Self, ReadError> {
         let (offset, mut fields, mut number) = (reader.offset(), Vec::new(), 0i64);
         while let header @ 1.. = reader.u8("a field of the metadata")? {
             if fields.len() == 64 {
                 return Err(reader.expected("the end of a structure"));
             }
+            count_value(reader, room)?;
             number = match header >> 4 {
                 0 => signed(reader)?,
                 step => number.wrapping_add(step.into()),
             };
             fields.push(match header & 15 {
                 kind @ (1 | 2) => (number, Value::Integer((kind == 1).into())),
-                kind => (number, value(reader, kind, depth)?),
+                kind => (number, value(reader, kind, depth, room)?),
             });
         }
         Ok(Self { offset, fields })
