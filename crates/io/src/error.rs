@@ -35,6 +35,7 @@ fn advice(kind: ErrorKind) -> &'static str {
             ". Free some space, or choose another disk"
         }
         ErrorKind::FileTooLarge => ". Check that it is the right file",
+        ErrorKind::OutOfMemory => ". Check that it is the right file, or allow more memory",
         ErrorKind::UnexpectedEof => {
             ". It shrank while it was read, so try again once nothing writes to it"
         }

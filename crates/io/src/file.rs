@@ -1,32 +1,46 @@
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::{FileError, decode_text};
+use crate::{FileError, decode_text, printable};
+
+/// A pipe may never end, and only reading it tells.
+const LONGEST_STREAM: u64 = 1 << 30;
 
 /// Reads a whole file or pipe, and refuses one of more than `limit` bytes.
 pub fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let read = || {
-        let too_large = || {
-            io::Error::new(
-                ErrorKind::FileTooLarge,
-                format!("it exceeds the limit of {limit} bytes"),
-            )
-        };
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        if size > limit {
-            return Err(too_large());
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| read_rest(&file, &mut bytes, limit));
+    read.map(|()| bytes).map_err(|cause| FileError::new("read", path, cause))
+}
+
+/// Adds the rest of `file` to `bytes`, which has what was read of it so far.
+///
+/// It fails if the whole exceeds `limit`, or 1 GiB for a pipe, or if the file shrinks meanwhile.
+pub fn read_rest(file: &File, bytes: &mut Vec<u8>, limit: u64) -> io::Result<()> {
+    let before = file.metadata()?;
+    let limit = if before.is_file() { limit } else { limit.min(LONGEST_STREAM) };
+    // Files under /proc hold more than their size, and those under /sys less.
+    let mut wanted = before.len();
+    while wanted.max(bytes.len() as u64) <= limit {
+        // One byte more shows the end. Growing by hand keeps the buffer within the limit.
+        let room = wanted.saturating_sub(bytes.len() as u64) + 1;
+        bytes.try_reserve_exact(room as usize)?;
+        if (file.take(room).read_to_end(bytes)? as u64) < room {
+            let has_shrunk = before.is_file() && file.metadata()?.len() < before.len();
+            return if has_shrunk { Err(ErrorKind::UnexpectedEof.into()) } else { Ok(()) };
         }
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(size as usize)?;
-        file.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+        wanted = (2 * bytes.len() as u64).max(8192).min(limit);
+    }
+    let limit = match limit.trailing_zeros() {
+        30.. => format!("{} GiB", limit >> 30),
+        20.. => format!("{} MiB", limit >> 20),
+        _ => format!("{limit} bytes"),
     };
-    read().map_err(|cause| FileError::new("read", path, cause))
+    Err(io::Error::new(ErrorKind::FileTooLarge, format!("it exceeds the limit of {limit}")))
 }
 
 /// Like [`read_file`], then [`decode_text`].
@@ -73,9 +87,21 @@ impl StagedFile {
         }
     }
 
-    /// Adds `content`.
+    /// Adds `content`. A terminal gets it with control characters escaped.
     pub fn append(&mut self, content: &[u8]) -> Result<(), FileError> {
-        self.file().write_all(content).map_err(|cause| FileError::new("write", &self.path, cause))
+        let written = match &self.sink {
+            Sink::Stream(file) if file.is_terminal() => {
+                let lines = content.split(|&byte| byte == b'\n');
+                let lines: Vec<_> = lines.map(|line| printable(line).to_string()).collect();
+                self.file().write_all(lines.join("\n").as_bytes())
+            }
+            _ => self.file().write_all(content),
+        };
+        match written {
+            // Its reader has seen enough, and the run's other outputs are still wanted.
+            Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+            _ => written.map_err(|cause| FileError::new("write", &self.path, cause)),
+        }
     }
 
     /// Syncs the content and gives it the final name.

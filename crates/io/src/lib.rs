@@ -15,7 +15,7 @@ mod reader;
 mod text;
 
 pub use error::{FileError, InputError};
-pub use file::{FileLock, StagedFile, read_file, read_text, replace_file};
+pub use file::{FileLock, StagedFile, read_file, read_rest, read_text, replace_file};
 pub use numbers::{grouped, readable_size};
 pub use reader::{ReadError, Reader};
-pub use text::{decode_text, printable, printable_path, shell_word};
+pub use text::{Lines, decode_text, printable, printable_path, shell_word};

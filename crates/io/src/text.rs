@@ -8,6 +8,36 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// The lines of a text file whose names need not be UTF-8. Only UTF-16 is decoded.
+#[derive(Debug)]
+pub struct Lines<'a>(Cow<'a, [u8]>);
+
+impl<'a> Lines<'a> {
+    /// Takes a file's whole content.
+    pub fn new(content: &'a [u8]) -> Self {
+        Self(match content {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
+                decode_text(content).into_owned().into_bytes().into()
+            }
+            _ => content.into(),
+        })
+    }
+
+    /// The lines that are not blank, trimmed and with their numbers. LF, CRLF or CR ends a line.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &[u8])> {
+        let lines = self.0.split(|&byte| byte == b'\n');
+        let lines = lines.flat_map(|line| line.trim_ascii_end().split(|&byte| byte == b'\r'));
+        // Files that were joined keep their byte-order marks.
+        let lines = lines.map(|mut line| {
+            while let Some(rest) = line.trim_ascii_start().strip_prefix("\u{feff}".as_bytes()) {
+                line = rest;
+            }
+            line.trim_ascii()
+        });
+        (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+    }
+}
+
 /// Shows untrusted text on one terminal line, with control characters and invalid bytes escaped.
 pub fn printable(text: &(impl AsRef<[u8]> + ?Sized)) -> impl Display + '_ {
     fmt::from_fn(|out| {
@@ -53,6 +83,13 @@ mod tests {
     fn byte_order_marks_choose_the_encoding() {
         assert_eq!(decode_text(b"\xef\xbb\xbfv1"), "v1");
         assert_eq!(decode_text(b"\xff\xfev\x001\x00"), "v1");
+    }
+
+    #[test]
+    fn lines_keep_their_bytes_and_numbers_however_they_end() {
+        let lines = Lines::new(b"\xef\xbb\xbfa \r\n\r\n\tb\xff\rc\n\xef\xbb\xbfd");
+        let expected = [(1, &b"a"[..]), (3, b"b\xff"), (4, b"c"), (5, b"d")];
+        assert_eq!(Vec::from_iter(lines.iter()), expected);
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! The ld profile: lld's symbol order.
 
-use crate::lines::{Lines, ParseError};
+use updraft_io::Lines;
+
+use crate::lines::ParseError;
 
 /// The order of functions and their parts, for `--symbol-ordering-file`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use updraft_binary::{Binary, LinkAddress};
-use updraft_io::read_file;
+use updraft_io::{Lines, read_file};
 
 use crate::error::Failure;
 use crate::graphs::Graphs;
-use crate::lines::{Lines, ParseError, hex, text};
+use crate::lines::{ParseError, hex, text};
 use crate::target::Target;
 use crate::{CodePosition, Error, FunctionProfile, Prefetch};
 
-const LARGEST_FILE: u64 = 256 << 20;
+const LARGEST_FILE: u64 = 64 << 20;
 
 /// The link-time addresses of a site and its target.
 pub(crate) type Hint = [LinkAddress; 2];

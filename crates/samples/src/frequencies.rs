@@ -1,8 +1,8 @@
 //! Propeller's `BranchFrequenciesProto`, in protobuf's binary or text form.
 
-use std::io::Read;
+use std::fs::File;
 
-use updraft_io::{ReadError, Reader, decode_text};
+use updraft_io::{ReadError, Reader, decode_text, read_rest};
 
 use crate::counts::place;
 use crate::error::Problem;
@@ -18,14 +18,12 @@ const SCHEMA: [(&str, &[&str]); 2] =
 const TAKEN: usize = 0;
 
 /// Reads a file that began with `start`, unless it is plainly something else.
-pub(crate) fn read(mut start: Vec<u8>, rest: impl Read) -> Result<Counts, Problem> {
+pub(crate) fn read(mut start: Vec<u8>, rest: &File) -> Result<Counts, Problem> {
     let can_start = |byte: &u8| b"\x12#tn\xef\xfe\xff".contains(byte) || byte.is_ascii_whitespace();
     if !start.first().is_some_and(can_start) {
         return Err(Problem::UnknownKind);
     }
-    if rest.take(LARGEST_FILE).read_to_end(&mut start)? as u64 == LARGEST_FILE {
-        return Err(Problem::UnknownKind);
-    }
+    read_rest(rest, &mut start, LARGEST_FILE)?;
     let (mut counts, mut is_text) = (Counts::default(), false);
     let as_text = TextReader::read(&decode_text(&start), |name, value| {
         let field = SCHEMA.iter().position(|&(known, _)| known == name);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{ErrorKind, Read, Write};
+use std::io::{Read, Write};
 use std::path::Path;
 
 use crate::error::Problem;
@@ -89,14 +89,12 @@ impl Input {
     ) -> Result<Self, Problem> {
         (&file).take(8).read_to_end(&mut start)?;
         if start.starts_with(b"PAR1") {
-            if file.take(LARGEST_TABLE).read_to_end(&mut start)? as u64 == LARGEST_TABLE {
-                return Err(std::io::Error::from(ErrorKind::FileTooLarge).into());
-            }
+            updraft_io::read_rest(&file, &mut start, LARGEST_TABLE)?;
             return Merged::from_parquet(&start).map(Self::Merged);
         } else if start.starts_with(b"2ELIFREP") {
             return Err(Problem::Unsupported("it comes from a big-endian machine"));
         } else if !start.starts_with(b"PERFILE2") {
-            return frequencies::read(start, file).map(Self::Counts);
+            return frequencies::read(start, &file).map(Self::Counts);
         }
         let is_pipe = !file.metadata()?.is_file();
         if is_pipe {

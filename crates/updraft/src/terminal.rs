@@ -1,8 +1,12 @@
 //! Diagnostics and progress, which go to stderr so that stdout holds only results.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::process::ExitCode;
+
+use updraft_io::printable;
 
 /// Prints a line of progress or a summary. Unlike `eprintln!`, it survives a closed stream.
 pub(crate) fn note(message: impl Display) {
@@ -11,6 +15,14 @@ pub(crate) fn note(message: impl Display) {
 
 pub(crate) fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
+}
+
+/// clap quotes a bad argument as it is, so its complaint is made again from escaped arguments.
+pub(crate) fn parse_arguments<T: clap::Parser>(arguments: &[OsString]) -> Result<T, clap::Error> {
+    T::try_parse_from(arguments).map_err(|raw| {
+        let escaped = arguments.iter().map(|word| printable(word.as_bytes()).to_string());
+        T::try_parse_from(escaped).err().unwrap_or(raw)
+    })
 }
 
 /// Prints an error and gives its exit status. A reader that closed our stdout is no error.

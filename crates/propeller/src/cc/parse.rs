@@ -1,13 +1,18 @@
 use std::collections::HashSet;
 use std::str::FromStr;
 
+use updraft_io::Lines;
+
 use super::{
     BlockCounts, BlockName, CcProfile, CcVersion, CodePosition, FunctionProfile, Prefetch,
 };
-use crate::lines::{Lines, ParseError, hex, text};
+use crate::lines::{ParseError, hex, text};
 
 /// What a line should have held.
 type Expected = &'static str;
+
+/// A function takes a few lines, and the largest programs have some 100,000 hot functions.
+const MOST_LINES: usize = 4_000_000;
 
 impl CcProfile {
     /// Reads either encoding, and says which it was.
@@ -15,6 +20,9 @@ impl CcProfile {
         let mut parser = Parser::default();
         let mut last = (0, &[][..]);
         let lines = Lines::new(content);
+        if let Some((number, line)) = lines.iter().nth(MOST_LINES) {
+            return Err(ParseError::new(number, line, "at most 4 million lines"));
+        }
         for (number, line) in lines.iter() {
             last = (number, line);
             parser.line(line).map_err(|expected| ParseError::new(number, line, expected))?;

@@ -1,10 +1,12 @@
+use std::ffi::{OsStr, OsString};
 use std::io::Write;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use updraft_io::{printable_path, read_text};
+use updraft_io::{decode_text, printable_path, read_file};
 use updraft_propeller::{Consumer, Job, Observers, Preset, Profiles, Status, StatusServer};
 
 use crate::terminal;
@@ -46,7 +48,7 @@ pub(super) struct Args {
     prefetch: Option<PathBuf>,
     /// Propeller's options message in protobuf's text form, or @FILE
     #[arg(long, value_name = "TEXT")]
-    options: Option<String>,
+    options: Option<OsString>,
     /// Where to write each function's graph for Graphviz
     #[arg(long, value_name = "FOLDER")]
     dump_graphs: Option<PathBuf>,
@@ -90,11 +92,11 @@ fn job(args: Args) -> anyhow::Result<Job> {
     }
     let message = args.options.unwrap_or_default();
     job.options.cloning = args.clone_paths.then(Default::default);
-    let message = match message.strip_prefix('@') {
-        Some(path) => read_text(Path::new(path), LARGEST_MESSAGE)?,
-        None => message,
+    let message = match message.as_bytes().strip_prefix(b"@") {
+        Some(path) => read_file(Path::new(OsStr::from_bytes(path)), LARGEST_MESSAGE)?,
+        None => message.into_vec(),
     };
-    job.merge_message(&message)?;
+    job.merge_message(&message_text(&message))?;
     ensure!(
         args.preset != Some(PresetName::Best) || matches!(job.options.preset, Preset::Best),
         "layout settings and path cloning belong to the propeller preset. Leave out --preset best"
@@ -109,6 +111,15 @@ fn job(args: Args) -> anyhow::Result<Job> {
     job.options.write_hashes |= args.hashes;
     job.options.statistics = args.statistics;
     Ok(job)
+}
+
+/// An options message as text. Bytes that are not UTF-8, as in a file's name, become escapes.
+pub(super) fn message_text(message: &[u8]) -> String {
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] = message {
+        return decode_text(message).into();
+    }
+    let chunks = message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message).utf8_chunks();
+    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 /// Runs a job with a progress bar and any status server, and prints its warnings.

@@ -12,6 +12,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::terminal;
+
 /// Makes a program faster from how it really runs.
 #[derive(Parser)]
 #[command(name = "updraft", version)]
@@ -30,7 +32,7 @@ pub(crate) fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
     if let Some(result) = compat::run_as_link(&arguments) {
         return result;
     }
-    match Command::parse_from(arguments) {
+    match terminal::parse_arguments(&arguments).unwrap_or_else(|usage| usage.exit()) {
         Command::Optimize(command) => optimize::run(command),
         Command::Record(args) => record::run(args),
         Command::Layout(args) => layout::run(args),

@@ -79,13 +79,14 @@ pub(crate) fn abc(is_static: bool, descriptor: &str, sources: &[Source]) -> Asse
 
 /// Packs `abc` as an app build does, with a real zip writer.
 pub(crate) fn hap(abc: &[u8], compression: &str) -> Vec<u8> {
-    let folder = crate::Folder::with([("modules.abc", abc.to_vec())]);
+    let folder = updraft_testkit::scratch();
+    std::fs::write(folder.path().join("modules.abc"), abc).unwrap();
     let script = format!(
         "import zipfile\nwith zipfile.ZipFile('out', 'w', zipfile.{compression}) as package:\n \
          package.writestr('module.json', '{{}}')\n package.write('modules.abc', 'ets/modules.abc')"
     );
     updraft_testkit::run(
-        std::process::Command::new("python3").args(["-c", &script]).current_dir(&folder.0),
+        std::process::Command::new("python3").args(["-c", &script]).current_dir(&folder),
     );
-    folder.read("out")
+    std::fs::read(folder.path().join("out")).unwrap()
 }

@@ -82,7 +82,7 @@ struct MergeArgs {
 }
 
 pub(super) fn run(arguments: &[OsString]) -> Result<ExitCode> {
-    let result = match Arguments::try_parse_from(arguments) {
+    let result = match terminal::parse_arguments(arguments) {
         Ok(Arguments { command: Command::Dump(args), .. }) => {
             dump(&args).map_err(|error| (DUMP_FAILED, error))
         }

@@ -1,12 +1,14 @@
 //! llvm-propeller's `generate_propeller_profiles`.
 
 use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use updraft_samples::{Accept, InputKind};
 
 use super::google_flags::{self, Flag, split_paths};
+use crate::commands::layout::message_text;
 
 #[rustfmt::skip]
 const FLAGS: &[Flag] = &[
@@ -29,10 +31,7 @@ pub(super) fn run(arguments: &[OsString]) -> anyhow::Result<ExitCode> {
         (job.options.write_counts, job.options.build_id_comment) = (true, true);
         job.options.accept =
             flags.input_kind("profile_type", &KINDS)?.map_or(Accept::Alike, Accept::Only);
-        let message = flags.value("propeller_options").to_str();
-        job.merge_message(
-            message.context("--propeller_options is not UTF-8. Escape other bytes as \\xNN")?,
-        )?;
+        job.merge_message(&message_text(flags.value("propeller_options").as_bytes()))?;
         let paths = [
             ("binary", &mut job.binary),
             ("cc_profile", &mut job.cc_profile),

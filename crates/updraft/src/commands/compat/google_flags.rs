@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::str::FromStr;
 
 use anyhow::{Context, bail, ensure};
-use updraft_io::{printable, read_text};
+use updraft_io::{Lines, printable, read_file};
 use updraft_propeller::{Job, Preset};
 use updraft_samples::{Accept, InputKind};
 
@@ -64,10 +64,10 @@ pub(super) fn run(
 
 /// The lines of a file that are neither blank nor comments.
 pub(super) fn list_file(path: &OsStr) -> anyhow::Result<Vec<OsString>> {
-    let text = read_text(Path::new(path), LARGEST_LIST)?;
-    let lines =
-        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    Ok(lines.map(OsString::from).collect())
+    let content = read_file(Path::new(path), LARGEST_LIST)?;
+    let lines = Lines::new(&content);
+    let lines = lines.iter().filter(|(_, line)| !line.starts_with(b"#"));
+    Ok(lines.map(|(_, line)| OsStr::from_bytes(line).into()).collect())
 }
 
 pub(super) fn split_paths(list: &OsStr, separator: u8) -> impl Iterator<Item = PathBuf> {

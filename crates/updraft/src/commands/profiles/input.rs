@@ -7,18 +7,19 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use updraft_io::{FileError, ReadError, printable_path};
+use updraft_io::{FileError, ReadError, printable_path, read_rest};
 
 /// Enough for a text format to be recognized by its first lines.
 const HEAD_SIZE: u64 = 4096;
 /// Formats that are read whole have 32-bit offsets.
-const MAX_WHOLE_SIZE: u64 = u32::MAX as u64;
+const MAX_WHOLE_SIZE: u64 = 4 << 30;
 
 pub(crate) struct Input {
     path: PathBuf,
     head: Vec<u8>,
     /// Positioned after `head`.
     file: File,
+    size: u64,
 }
 
 /// A file's content is wrong. To `check` this is an answer, and to the other verbs an error.
@@ -46,13 +47,14 @@ impl Input {
     /// Opens `path`, or standard input for `-`.
     pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
         let open = || {
-            let file = match path == "-" {
+            let file: File = match path == "-" {
                 true => io::stdin().as_fd().try_clone_to_owned()?.into(),
                 false => File::open(path)?,
             };
+            let size = Some(file.metadata()?).filter(|it| it.is_file()).map_or(0, |it| it.len());
             let mut head = Vec::with_capacity(HEAD_SIZE as usize);
             (&file).take(HEAD_SIZE).read_to_end(&mut head)?;
-            Ok(Self { path: path.to_owned(), head, file })
+            Ok(Self { path: path.to_owned(), head, file, size })
         };
         open().map_err(|cause| FileError::new("read", path, cause))
     }
@@ -79,27 +81,18 @@ impl Input {
 
     /// In bytes, or 0 for a pipe.
     pub(super) fn size(&self) -> u64 {
-        self.file.metadata().map_or(0, |file| file.len())
+        self.size
     }
 
     fn read_into(self, bytes: &mut Vec<u8>) -> Result<(), FileError> {
-        let Self { path, head, file } = self;
+        let Self { path, head, file, size: size_when_opened } = self;
         bytes.clone_from(&head);
-        let mut read = || {
-            let size = file.metadata()?.len();
-            if size <= MAX_WHOLE_SIZE {
-                bytes.try_reserve_exact((size as usize).saturating_sub(bytes.len()))?;
-                (&file).take(MAX_WHOLE_SIZE).read_to_end(bytes)?;
-            }
-            match size.max(bytes.len() as u64) {
-                ..=MAX_WHOLE_SIZE => Ok(()),
-                _ => Err(io::Error::new(
-                    ErrorKind::FileTooLarge,
-                    "it exceeds its format's limit of 4 GiB",
-                )),
-            }
-        };
-        read().map_err(|cause| FileError::new("read", &path, cause))
+        let read = read_rest(&file, bytes, MAX_WHOLE_SIZE).and_then(|()| {
+            // It may have shrunk since its head was read.
+            let has_shrunk = file.metadata()?.len() < size_when_opened;
+            if has_shrunk { Err(ErrorKind::UnexpectedEof.into()) } else { Ok(()) }
+        });
+        read.map_err(|cause| FileError::new("read", &path, cause))
     }
 
     /// Reads the whole content, and names the file if `parse` rejects it.

@@ -7,11 +7,11 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use updraft_io::{FileError, read_text};
+use updraft_io::{FileError, Lines, read_file};
 
 use super::input::shown;
 
-const MAX_LIST_SIZE: u64 = 1 << 30;
+const MAX_LIST_SIZE: u64 = 256 << 20;
 
 /// An input, and how many times it counts.
 #[derive(Clone)]
@@ -26,9 +26,8 @@ impl Weighted {
     }
 
     /// Parses `WEIGHT,FILE`. Fractions would be rounded, and the order of merging would then matter.
-    pub(super) fn parse(text: &str) -> Result<Self, &'static str> {
-        let parts = text.split_once(',').map(|(weight, path)| (weight.trim().parse(), path.trim()));
-        match parts {
+    pub(super) fn parse(text: &OsStr) -> Result<Self, &'static str> {
+        match split_weight(text).map(|(weight, path)| (weight.parse(), path)) {
             Some((Ok(weight), path)) if !path.is_empty() => Ok(Self { path: path.into(), weight }),
             _ => Err(
                 "expected WEIGHT,FILE with a whole weight of 1 or more. For a half, double the others",
@@ -59,9 +58,10 @@ pub(super) fn expand_weighted(
             continue;
         };
         let list = Path::new(OsStr::from_bytes(list));
-        for line in read_text(list, MAX_LIST_SIZE)?.split(['\n', '\r']).map(str::trim) {
+        let content = read_file(list, MAX_LIST_SIZE)?;
+        for line in Lines::new(&content).iter().map(|(_, line)| OsStr::from_bytes(line)) {
             let entry = match Weighted::parse(line) {
-                _ if line.is_empty() || line.starts_with('#') => continue,
+                _ if line.as_bytes().starts_with(b"#") => continue,
                 _ if !starts_with_number(line) || Path::new(line).exists() => Weighted::once(line),
                 Ok(entry) => entry,
                 Err(problem) => bail!("{}, at `{}`: {problem}", shown(list), shown(line.as_ref())),
@@ -75,8 +75,13 @@ pub(super) fn expand_weighted(
     Ok(files)
 }
 
-fn starts_with_number(line: &str) -> bool {
-    line.split_once(',').is_some_and(|(number, _)| number.trim().parse::<f64>().is_ok())
+fn split_weight(text: &OsStr) -> Option<(&str, &OsStr)> {
+    let mut parts = text.as_bytes().splitn(2, |&byte| byte == b',').map(<[u8]>::trim_ascii);
+    Some((str::from_utf8(parts.next()?).ok()?, OsStr::from_bytes(parts.next()?)))
+}
+
+fn starts_with_number(line: &OsStr) -> bool {
+    split_weight(line).is_some_and(|(number, _)| number.parse::<f64>().is_ok())
 }
 
 fn add(input: Weighted, files: &mut Vec<Weighted>) -> Result<(), FileError> {

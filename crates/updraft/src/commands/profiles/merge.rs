@@ -3,6 +3,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use serde::Serialize;
 use updraft_io::replace_file;
 
@@ -38,7 +39,7 @@ pub(crate) struct Args {
     #[arg(value_name = "FILE", required_unless_present = "weighted_input")]
     inputs: Vec<PathBuf>,
     /// Recordings and merged counts: an input that counts WEIGHT times. Repeatable
-    #[arg(long, value_name = "WEIGHT,FILE", value_parser = Weighted::parse)]
+    #[arg(long, value_name = "WEIGHT,FILE", value_parser = OsStringValueParser::new().try_map(|text| Weighted::parse(&text)))]
     weighted_input: Vec<Weighted>,
     /// Merge profiles even if they are of different builds, whose offsets do not match
     #[arg(long, alias = "force")]

@@ -90,7 +90,12 @@ pub(crate) fn write_dump(
     if is_same_file(profile, output) {
         bail!("the dump would overwrite the profile {}. Choose another output", shown(profile));
     }
-    let staged = StagedFile::create(output)?;
+    let mut staged = StagedFile::create(output)?;
+    if staged.file().is_terminal() {
+        let mut text = Vec::new();
+        dump(&mut text)?;
+        return Ok(staged.append(&text)?);
+    }
     match dump(&mut WriteBehind::new(staged.file())) {
         Ok(()) => Ok(staged.commit()?),
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(error.into()),

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use updraft_binary::Binary;
-use updraft_io::{FileError, StagedFile};
+use updraft_io::StagedFile;
 use updraft_propeller::{Options, generate_with_outline};
 use updraft_report::Page;
 
@@ -59,10 +59,9 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     protect(output, &files)?;
-    let staged = StagedFile::create(output)?;
+    let mut staged = StagedFile::create(output)?;
     let page = page(&files, &flags)?;
-    let written = staged.file().write_all(page.to_html().as_bytes());
-    written.map_err(|cause| FileError::new("write", output, cause))?;
+    staged.append(page.to_html().as_bytes())?;
     staged.commit()?;
     writeln!(io::stdout(), "{}\nWrote {}", page.findings.join("\n"), shown(output))?;
     Ok(ExitCode::SUCCESS)
