@@ -1,0 +1,34 @@
+//! Maple profiles, and mangled names.
+#![no_main]
+
+use updraft_fuzz::accepted;
+use updraft_maple::{Hotness, Merger, Options, Profile, demangle, is_profile, mangle};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    if !is_profile(data) {
+        let name = String::from_utf8_lossy(data);
+        demangle(&name);
+        // Mangling loses these.
+        let name = name.replace(['[', '.', '|'], "");
+        assert_eq!(demangle(&mangle(&name)), name);
+        return;
+    }
+    let Some(profile) = accepted(Profile::from_bytes(data)) else { return };
+    serde_json::to_writer(std::io::sink(), &profile).unwrap();
+    if let Some(hotness) = accepted(Hotness::new(&profile, &Options::default())) {
+        hotness.dump(&mut std::io::sink()).unwrap();
+    }
+    rewrite(&profile);
+
+    let mut merger = Merger::default();
+    merger.add(&profile);
+    merger.conflict_with(&profile);
+    merger.add(&profile);
+    rewrite(&merger.finish());
+});
+
+fn rewrite(profile: &Profile) {
+    if let Some(file) = accepted(profile.to_bytes()) {
+        assert_eq!(Profile::from_bytes(&file).unwrap().to_bytes().unwrap(), file);
+    }
+}
