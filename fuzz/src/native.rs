@@ -105,7 +105,8 @@ pub fn lay_out(binary: &Binary, recording: &Path, choice: usize) {
     options.statistics = true;
     options.write_counts = true;
     options.comments = Comments::ScoresAndCounts;
-    if choice % 2 == 1 {
+    // The default preset simulates a long run, which takes far longer than any parse.
+    if !choice.is_multiple_of(13) {
         options.preset = Preset::Propeller(Default::default());
         options.cloning = (choice % 4 == 1).then(Default::default);
     }
