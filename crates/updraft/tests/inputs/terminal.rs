@@ -110,6 +110,7 @@ fn names_of_files_are_escaped() {
         "merge -o ?.parquet ?.data",
         "report -o ?.html jit.log",
         "doctor ?.data",
+        "optimize --print-flags --pgo-profile ?.data",
         "record -o out.data -- ./?",
         "layout --binary app --cc-profile ?.cc --ld-profile ?.ld ?.data",
         "compat ?",
@@ -120,6 +121,15 @@ fn names_of_files_are_escaped() {
         let shown = on_terminal(&bench, &line.replace('?', BELL));
         assert!(!shown.contains(BELL) && shown.contains("\\u{7}"), "{line}: {shown:?}");
     }
+}
+
+#[test]
+fn json_answers_escape_every_control_character() {
+    let (bench, name) = (furnished(), "a\u{9b}\u{7f}.txt");
+    bench.put(name, crate::CC);
+    let answer = bench.run(&format!("updraft check --format json {name}"));
+    assert!(!answer.trim_end().contains(char::is_control), "{answer:?}");
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&answer).unwrap()["file"], name);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use updraft_io::shell_word;
+use updraft_io::{printable, shell_word};
 use updraft_toolchain::{Layout, Pgo, Placement, Stage};
 
 use super::args::SharedArgs;
@@ -28,6 +28,14 @@ fn stage(args: &SharedArgs) -> anyhow::Result<Stage> {
 
 /// Shell assignments. Make passes the values to a shell again, so a flag with a space has quotes.
 fn print(variables: &[(&str, Vec<String>)]) -> anyhow::Result<ExitCode> {
+    // Flags are text, in which a path that is not UTF-8 has become another path.
+    let is_unfit = |it: char| it.is_control() || it == char::REPLACEMENT_CHARACTER;
+    if let Some(flag) = variables.iter().flat_map(|it| &it.1).find(|flag| flag.contains(is_unfit)) {
+        anyhow::bail!(
+            "the flag {} cannot be printed for a build. Move that file to a path of plain UTF-8",
+            printable(flag)
+        );
+    }
     for (name, flags) in variables {
         let quoted = |flag: &String| {
             let pieces: Vec<_> = flag.split('=').map(|it| shell_word(it.as_bytes())).collect();

@@ -10,7 +10,7 @@ use super::family::detect_or_log;
 use super::flags::{Build, Flags, Heat};
 use super::input::{BadContent, Input, shown};
 use super::input_list::expand;
-use super::show::AnswerFormat;
+use super::show::{AnswerFormat, print_answer};
 use super::table::{self, Top};
 use crate::terminal;
 
@@ -159,13 +159,13 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
     for path in &files {
         let (outcome, result) = match examine(path, &flags) {
             Ok(findings) if is_json => {
-                ((!findings.is_positive()).into(), writeln!(out, "{}", findings.to_json(path)))
+                ((!findings.is_positive()).into(), print_answer(out, &findings.to_json(path)))
             }
             Ok(findings) => ((!findings.is_positive()).into(), findings.print(path, out)),
             Err(error) if error.is::<BadContent>() && is_json => {
                 let mut answer = Findings::new([error.to_string()]).to_json(path);
                 answer["verdict"] = "damaged".into();
-                (1, writeln!(out, "{answer}"))
+                (1, print_answer(out, &answer))
             }
             Err(error) if error.is::<BadContent>() => (1, writeln!(out, "{error}")),
             Err(error) => {

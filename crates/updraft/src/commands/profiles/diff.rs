@@ -9,7 +9,7 @@ use super::check::answer;
 use super::family::detect;
 use super::flags::{Build, Flags, Heat};
 use super::input::{Input, shown};
-use super::show::AnswerFormat;
+use super::show::{AnswerFormat, print_answer};
 use super::table::Top;
 
 /// Say what changed between two profiles
@@ -56,7 +56,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
     let (status, mut out) = (u8::from(!changes.is_empty()), BufWriter::new(io::stdout().lock()));
     let printed = match args.format {
         AnswerFormat::Text => changes.print(args.top, &mut out),
-        AnswerFormat::Json => writeln!(out, "{}", changes.to_json()),
+        AnswerFormat::Json => print_answer(&mut out, &changes.to_json()),
     };
     answer(status, printed.and_then(|()| out.flush()))
 }

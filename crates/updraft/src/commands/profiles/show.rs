@@ -103,6 +103,18 @@ pub(crate) fn write_dump(
     }
 }
 
+/// Prints an answer on one line. JSON lets some control characters stand, but a terminal obeys them.
+pub(super) fn print_answer(out: &mut dyn Write, answer: &serde_json::Value) -> io::Result<()> {
+    let mut line = String::new();
+    for character in answer.to_string().chars() {
+        match character.is_control() {
+            true => line += &format!("\\u{:04x}", u32::from(character)),
+            false => line.push(character),
+        }
+    }
+    writeln!(out, "{line}")
+}
+
 /// Prints `content` as one JSON object, with its `kind` and what `--abc` or the like added.
 pub(super) fn print_json(
     out: &mut dyn Write,
