@@ -28,6 +28,9 @@ impl LdProfile {
 
     /// The file's content.
     pub fn to_text(&self) -> Vec<u8> {
-        self.symbols.iter().flat_map(|symbol| symbol.iter().copied().chain([b'\n'])).collect()
+        // A blank line keeps such a first symbol from passing for the mark of UTF-16.
+        let looks_marked = matches!(self.symbols.first().and_then(|it| it.first()), Some(0xfe..));
+        let lines = self.symbols.iter().flat_map(|symbol| symbol.iter().copied().chain([b'\n']));
+        looks_marked.then_some(b'\n').into_iter().chain(lines).collect()
     }
 }

@@ -87,3 +87,11 @@ fn every_golden_file_is_read_and_written_back() {
         assert_eq!(written, content, "{file:?}");
     }
 }
+
+#[test]
+fn a_first_symbol_is_not_taken_for_a_byte_order_mark() {
+    for content in [b"#\n\xff\xfea\nb", b"#\n\xfe\xffa\nb"] {
+        let order = LdProfile::parse(content).unwrap();
+        assert_eq!(LdProfile::parse(&order.to_text()).unwrap(), order);
+    }
+}
