@@ -14,7 +14,15 @@ libfuzzer_sys::fuzz_target!(init: seed("cc_profile", SEEDS), |data: &[u8]| {
         assert_eq!(LdProfile::parse(&order.to_text()).unwrap().symbols.len(), order.symbols.len());
     }
     let Some((profile, version)) = accepted(CcProfile::parse(data)) else { return };
-    assert_eq!(CcProfile::parse(&profile.to_text(version)).unwrap().0, profile);
+    // Writing folds repeated lines, which moves comments, so the two models can differ in those.
+    let text = profile.to_text(version);
+    let (reread, _) = CcProfile::parse(&text).unwrap();
+    assert_eq!(reread.to_text(version), text);
+    assert_eq!(reread.functions.len(), profile.functions.len());
+    for (new, old) in reread.functions.iter().zip(&profile.functions) {
+        assert_eq!((&new.names, &new.module), (&old.names, &old.module));
+        assert_eq!((&new.clusters, &new.counts), (&old.clusters, &old.counts));
+    }
     for llvm in [14, 22] {
         profile.to_text(CcVersion::for_llvm(llvm));
     }
