@@ -1,7 +1,6 @@
 """CPU times of variants that run at once on one core, where noise hits them all alike."""
 
 import os
-import random
 import shutil
 import threading
 from collections.abc import Mapping
@@ -9,23 +8,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .job import Job
-from .shell import note
 from .store import scratch
+from .timing import in_rounds
 
 START_TIMEOUT_SECONDS = 120
 
 
 def cpu_seconds(job: Job, binaries: Mapping[str, Path], rounds: int) -> dict[str, list[float]]:
     """One time per round for each binary."""
-    order = list(binaries)
-    shuffler = random.Random(0)
-    seconds: dict[str, list[float]] = {name: [] for name in order}
-    note(f"timing {', '.join(order)} on one core: {rounds} rounds")
-    for _ in range(rounds):
-        shuffler.shuffle(order)
-        for name, taken in zip(order, _round(job, [binaries[it] for it in order]), strict=True):
-            seconds[name].append(taken)
-    return seconds
+    return in_rounds(binaries, rounds, lambda order: _round(job, [binaries[it] for it in order]))
 
 
 def _round(job: Job, binaries: list[Path]) -> list[float]:

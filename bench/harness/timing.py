@@ -3,7 +3,7 @@
 import math
 import random
 import statistics
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from .shell import note
@@ -40,12 +40,19 @@ def interleave(
     contenders: Mapping[str, Callable[[], float]], rounds: int
 ) -> dict[str, list[float]]:
     """Runs each contender once per round, in shuffled order, and collects the times they return."""
-    order = list(contenders)
+    return in_rounds(contenders, rounds, lambda order: [contenders[name]() for name in order])
+
+
+def in_rounds(
+    names: Iterable[str], rounds: int, run: Callable[[list[str]], list[float]]
+) -> dict[str, list[float]]:
+    """`run` gets the names in a new order for each round, and returns their times in that order."""
+    order = list(names)
     shuffler = random.Random(0)
     seconds: dict[str, list[float]] = {name: [] for name in order}
     note(f"timing {', '.join(order)}: {rounds} rounds")
     for _ in range(rounds):
         shuffler.shuffle(order)
-        for name in order:
-            seconds[name].append(contenders[name]())
+        for name, taken in zip(order, run(order), strict=True):
+            seconds[name].append(taken)
     return seconds
