@@ -52,6 +52,8 @@ pub struct Forecast {
     pub miss_rate: f64,
     /// False if it rests on counts alone, which makes it rough.
     pub is_from_paths: bool,
+    /// Whether the samples were too few to show all the hot code, so that it looks smaller than it is.
+    pub lacks_samples: bool,
     /// What `taken_branches` is a ratio to.
     pub(crate) branches_before: u64,
 }
@@ -108,7 +110,8 @@ impl Report {
             ));
         }
         self.warn_of_losses();
-        if let Some(forecast) = self.forecast.filter(|forecast| !forecast.is_fetch_bound()) {
+        if let Some(forecast) = self.forecast.filter(|it| !it.is_fetch_bound() && !it.lacks_samples)
+        {
             self.warnings.push(format!(
                 "this workload has little to gain from layout: its code already stays in the instruction cache \
                  ({:.1} misses per 1,000 instructions). Measure before you adopt the result",
@@ -149,6 +152,7 @@ impl Report {
             (self.hot_blocks * WANTED_PER_BLOCK).max(WANTED_AT_LEAST),
         );
         if have < want {
+            self.forecast.iter_mut().for_each(|forecast| forecast.lacks_samples = true);
             self.warnings.push(format!(
                 "{} samples are few for {} hot blocks. Record about {} times as long, or with a higher --overhead",
                 grouped(have),

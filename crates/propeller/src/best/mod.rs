@@ -70,6 +70,7 @@ pub(crate) fn lay_out(
             miss_rate: 1000.0 * BYTES_PER_INSTRUCTION * cost.before.cache_misses as f64
                 / cost.fetched_bytes.max(1) as f64,
             is_from_paths,
+            lacks_samples: false,
             branches_before: cost.before.taken_branches.saturating_add(unmoved),
         }
     };

@@ -113,6 +113,9 @@ impl Native {
 
 fn prediction(forecast: Forecast) -> String {
     let branches = change(forecast.taken_branches, "taken branches");
+    if forecast.lacks_samples && !forecast.is_fetch_bound() {
+        return "There are too few samples to tell what layout would gain.".into();
+    }
     if !forecast.is_fetch_bound() {
         return format!(
             "This workload has little to gain from layout, as its code already stays in the \

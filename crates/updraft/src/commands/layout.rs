@@ -124,6 +124,10 @@ pub(super) fn message_text(message: &[u8]) -> String {
 
 /// Runs a job with a progress bar and any status server, and prints its warnings.
 pub(super) fn execute(job: &Job, port: u16) -> anyhow::Result<Profiles> {
+    let profiles = [&job.cc_profile, &job.ld_profile].into_iter();
+    for output in profiles.chain(&job.llvm_options_file).chain(&job.map_dump) {
+        super::outputs::spare_programs_and_recordings(output)?;
+    }
     let busy = || {
         format!("cannot listen on port {port} of 127.0.0.1. Choose another, or let --http pick one")
     };

@@ -4,6 +4,7 @@ mod compat;
 mod doctor;
 mod layout;
 mod optimize;
+mod outputs;
 mod profiles;
 mod record;
 

@@ -67,6 +67,7 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
+    super::outputs::spare_programs(&args.output)?;
     let mut options = Options::new(args.output);
     options.source = match args.source {
         SourceChoice::Auto => None,
@@ -154,7 +155,7 @@ fn describe(summary: &Summary, output: &Path) {
             warn("no samples. Give the program more work, or raise --overhead")
         }
         Some(factor) => warn(format_args!(
-            "too few samples: {unseen}. Record about {factor} times as long ({:.1} s), or raise --overhead",
+            "too few samples: only {samples}, and {unseen}. Record about {factor} times as long ({:.1} s), or raise --overhead",
             summary.elapsed.as_secs_f64() * factor as f64
         )),
     }

@@ -7,6 +7,7 @@ mod assemble;
 #[path = "../profiles/fixtures.rs"]
 mod fixtures;
 mod limits;
+mod outputs;
 mod saved;
 mod shrinking;
 #[path = "../layout/support/mod.rs"]

@@ -19,6 +19,17 @@ fn the_summary_goes_to_stdout_and_nothing_to_stderr() {
 }
 
 #[test]
+fn only_enough_samples_can_show_that_there_is_little_to_gain() {
+    let bench = Bench::new();
+    for (count, is_enough) in [(250, true), (5, false)] {
+        bench.put("perf.data", started().sample(PID, &turns(BASE, count)).file());
+        let warnings = diagnostics(&mut bench.layout("perf.data"));
+        let said = ["little to gain", "are few"].map(|part| warnings.contains(part));
+        assert_eq!(said, [is_enough, !is_enough], "{warnings}");
+    }
+}
+
+#[test]
 fn the_encoding_suits_the_llvm() {
     let old = "!main\n!!0 1 3\n!leaf\n!!0\n";
     assert_eq!(Bench::new().lay_out(&ordinary(), "--llvm 17"), old);

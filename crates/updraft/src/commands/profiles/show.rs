@@ -90,6 +90,7 @@ pub(crate) fn write_dump(
     if is_same_file(profile, output) {
         bail!("the dump would overwrite the profile {}. Choose another output", shown(profile));
     }
+    crate::commands::outputs::spare_programs_and_recordings(output)?;
     let mut staged = StagedFile::create(output)?;
     if staged.file().is_terminal() {
         let mut text = Vec::new();

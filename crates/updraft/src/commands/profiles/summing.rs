@@ -12,8 +12,8 @@ use super::flags::{Build, Flag, Flags, Heat};
 use super::input::{BadContent, Input, is_same_file, shown};
 use super::input_list::Weighted;
 use super::merge::Skipped;
-use super::native::is_recording;
 use super::table::counted;
+use crate::commands::outputs::spare_programs_and_recordings;
 use crate::terminal;
 
 #[derive(Clone, Copy, Default)]
@@ -91,11 +91,7 @@ pub(super) fn merge(
     skipped: &mut Vec<Skipped>,
 ) -> Result<String> {
     let (found, output_name) = (counted(inputs.len(), "file"), shown(output));
-    // As after `-o *.data`. Counts cannot give a recording's paths back.
-    ensure!(
-        !(output.is_file() && Input::open(output).is_ok_and(|it| is_recording(it.head()))),
-        "the result would overwrite the recording {output_name}. Choose another output"
-    );
+    spare_programs_and_recordings(output)?;
     let is_output = |path: &Path| path == output || is_same_file(output, path);
     // Other processes may be adding to the same file.
     let _lock = inputs

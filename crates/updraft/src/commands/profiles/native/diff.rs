@@ -40,7 +40,9 @@ pub(super) fn compare(sides: &[Merged; 2], binary: Option<&Binary>) -> Changes {
         }
         shares
     });
-    if functions.iter().all(|side| !side.is_empty()) {
+    // Without the busiest file, a library's functions would pass for the whole.
+    let are_named = binaries.iter().all(|side| side.first().is_some_and(|it| it.1.is_named));
+    if are_named && functions.iter().all(|side| !side.is_empty()) {
         let shares = functions.each_ref().map(|side| side.iter().map(|(name, it)| (name, it.0)));
         changes.overlaps.extend(overlap(shares).map(|value| ("function", value)));
         for (name, pair) in pair_up(functions) {

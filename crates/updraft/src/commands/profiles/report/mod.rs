@@ -24,6 +24,7 @@ use super::merge::{MergePolicy, merge_files};
 use super::native::Native;
 use super::show::{Format, View};
 use super::table::{Top, counted};
+use crate::commands::outputs::spare_programs;
 use crate::terminal;
 
 /// Write one HTML page that shows a profile, and loads nothing from the network
@@ -74,9 +75,8 @@ fn protect(output: &Path, inputs: &[PathBuf]) -> Result<()> {
     };
     let what = match detect(&existing) {
         _ if inputs.iter().any(|input| is_same_file(input, output)) => "an input",
-        _ if existing.head().starts_with(b"\x7fELF") => "a program",
         Ok(family) => family.name(),
-        Err(_) => return Ok(()),
+        Err(_) => return spare_programs(output),
     };
     bail!("the page would overwrite {}, which is {what}. Choose another output", shown(output))
 }
