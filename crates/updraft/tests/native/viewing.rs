@@ -138,6 +138,25 @@ fn two_builds_are_compared_by_function_name() {
     bench.put("a", hits(1, 1));
     bench.put("b", recording.sample(PID, &[(0, BASE + 0x1204)]).file());
     assert_mentions(&bench.says("diff a b --binary app", 1), &["Overlap: 50.0% by function.", id]);
+
+    // Here that file is a library, and the program that ran is gone.
+    let library = BASE + 0x10_0000;
+    for (name, in_program) in [("a", 5), ("b", 9)] {
+        let mut recording = Recording::of(&[Event::default()]);
+        recording.load(PID, BASE);
+        recording.map(
+            PID,
+            [library + 0x1000, 0x1000, 0x1000],
+            bench.path("new").to_str().unwrap(),
+            id,
+        );
+        recording.sample(PID, &[(0, library + 0x1204)]);
+        for _ in 0..in_program {
+            recording.sample(PID, &[(0, BASE + 0x1004)]);
+        }
+        bench.put(name, recording.file());
+    }
+    assert_mentions(&bench.says("diff a b", 1), &["Functions were not compared"]);
 }
 
 #[test]
