@@ -30,7 +30,7 @@ pub(super) use code::{Code, name_cell, source_cell};
 
 pub(super) struct Native;
 
-pub(super) fn is_recording(head: &[u8]) -> bool {
+pub(crate) fn is_recording(head: &[u8]) -> bool {
     head.starts_with(b"PERFILE2") || head.starts_with(b"2ELIFREP")
 }
 
