@@ -3,6 +3,7 @@
 mod compat;
 mod doctor;
 mod layout;
+mod manual;
 mod optimize;
 mod outputs;
 mod profiles;
@@ -27,6 +28,8 @@ enum Command {
     #[command(flatten)]
     Profiles(profiles::Command),
     Compat(compat::Args),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 pub(crate) fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
@@ -40,5 +43,6 @@ pub(crate) fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
         Command::Doctor(args) => doctor::run(args),
         Command::Profiles(command) => profiles::run(command),
         Command::Compat(args) => compat::run(args),
+        Command::Manual(command) => manual::run(command),
     }
 }

@@ -27,7 +27,7 @@ const WRITE_FAILED: u8 = 4;
 #[derive(Parser)]
 #[command(name = "aptool", no_binary_name = true, args_override_self = true, bin_name = "aptool")]
 #[command(version = "version 1.0.0", disable_version_flag = true, propagate_version = true)]
-struct Arguments {
+pub(super) struct Arguments {
     /// Print the version
     #[arg(short, long, global = true, action = clap::ArgAction::Version)]
     version: (),

@@ -14,7 +14,7 @@ use super::google_flags::{self, Flag, Flags, list_file, split_paths};
 use crate::terminal;
 
 #[rustfmt::skip]
-const FLAGS: &[Flag] = &[
+pub(super) const FLAGS: &[Flag] = &[
     ("format", "text", "Must be propeller"),
     ("binary", "a.out", "The ELF file"),
     ("profile", "perf.data", "Recordings, as A;B, or as @FILE with one a line"),

@@ -11,7 +11,7 @@ use super::google_flags::{self, Flag, split_paths};
 use crate::commands::layout::message_text;
 
 #[rustfmt::skip]
-const FLAGS: &[Flag] = &[
+pub(super) const FLAGS: &[Flag] = &[
     ("binary", "", "The ELF file"),
     ("profile", "", "Input files, as A,B"),
     ("profile_type", "", "PERF_LBR, PERF_SPE or FREQUENCIES_PROTO (default: what the files hold)"),

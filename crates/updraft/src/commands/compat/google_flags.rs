@@ -19,7 +19,7 @@ use crate::terminal;
 /// A flag's name, default and meaning. A default of `true` or `false` makes it a switch.
 pub(super) type Flag = (&'static str, &'static str, &'static str);
 
-const SHARED: [Flag; 3] = [
+pub(super) const SHARED: [Flag; 3] = [
     ("llvm", "", "The LLVM release that will read the profiles (default: the binary's own)"),
     ("flagfile", "", "A file with more flags, one a line"),
     ("help", "false", "Print this list"),
@@ -75,7 +75,7 @@ pub(super) fn split_paths(list: &OsStr, separator: u8) -> impl Iterator<Item = P
     parts.filter(|part| !part.is_empty()).map(|part| OsStr::from_bytes(part).into())
 }
 
-fn is_switch((_, default, _): &Flag) -> bool {
+pub(super) fn is_switch((_, default, _): &Flag) -> bool {
     matches!(*default, "true" | "false")
 }
 

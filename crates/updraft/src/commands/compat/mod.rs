@@ -2,6 +2,7 @@
 
 mod aptool;
 mod create_llvm_prof;
+mod definitions;
 mod generate_propeller_profiles;
 mod google_flags;
 mod profdump;
@@ -11,6 +12,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::ValueEnum;
+
+pub(super) use definitions::definitions;
 
 /// Run with the flags and outputs of another tool. A link with the tool's name does the same.
 #[derive(clap::Args)]

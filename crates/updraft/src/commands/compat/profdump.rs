@@ -13,7 +13,7 @@ use updraft_io::{printable, read_text, replace_file};
 use crate::commands::profiles::{ArkDynamic, MergePolicy, merge_files, open_as, shown, write_dump};
 use crate::terminal;
 
-const USAGE: &str = "\
+pub(super) const USAGE: &str = "\
 Usage: profdump [OPTIONS] SOURCE DEST
 
   -t, --text                   Dump SOURCE to DEST, in the style of the release that wrote it (default)

@@ -1,0 +1,59 @@
+//! Each tool's flags in clap's terms, for manual pages and completions.
+//!
+//! Three of the tools parse their own arguments, so these are made from what their `--help` prints.
+
+use clap::{Arg, ArgAction, Command, CommandFactory, ValueEnum, ValueHint};
+
+use super::google_flags::{self, Flag};
+use super::{Tool, aptool, create_llvm_prof, generate_propeller_profiles, profdump};
+
+pub(in crate::commands) fn definitions() -> impl Iterator<Item = Command> {
+    Tool::value_variants().iter().map(|tool| match tool {
+        Tool::CreateLlvmProf => from_flags("create_llvm_prof", create_llvm_prof::FLAGS)
+            .about("Make layout profiles as AutoFDO's create_llvm_prof does for Propeller"),
+        Tool::GeneratePropellerProfiles => {
+            from_flags("generate_propeller_profiles", generate_propeller_profiles::FLAGS)
+                .about("Make layout profiles as llvm-propeller's generator does")
+        }
+        Tool::Profdump => from_usage("profdump", profdump::USAGE)
+            .about("Dump and merge profiles of ArkCompiler's dynamic runtime"),
+        Tool::Aptool => aptool::Arguments::command().bin_name("updraft compat aptool"),
+    })
+}
+
+fn from_flags(tool: &'static str, own: &[Flag]) -> Command {
+    let flags = own.iter().chain(&google_flags::SHARED).map(|flag @ &(name, default, meaning)| {
+        let option = Arg::new(name).long(name).help(meaning);
+        let valued = option.clone().value_name("VALUE").value_hint(ValueHint::AnyPath);
+        match default {
+            "false" => option.action(ArgAction::SetTrue),
+            "" => valued,
+            _ if google_flags::is_switch(flag) => {
+                valued.num_args(0..=1).require_equals(true).default_value(default)
+            }
+            _ => valued.default_value(default),
+        }
+    });
+    Command::new(tool).disable_help_flag(true).args(flags)
+}
+
+/// Reads a line such as `Usage: tool [OPTIONS] FILE`, then lines such as `-s, --size N  Meaning`.
+fn from_usage(tool: &'static str, usage: &'static str) -> Command {
+    let is_placeholder = |word: &str| word.bytes().all(|byte| byte.is_ascii_uppercase());
+    let mut lines = usage.lines();
+    let operands = lines.next().unwrap_or_default().split(' ').filter(|word| is_placeholder(word));
+    let operands =
+        operands.map(|name| Arg::new(name).required(true).value_hint(ValueHint::AnyPath));
+    let options = lines.filter_map(|line| {
+        let (short, rest) = line.split_once("--")?;
+        let (long, rest) = rest.split_once(' ')?;
+        let option = Arg::new(long).long(long).short(short.trim().chars().nth(1));
+        Some(match rest.trim_start().split_once(' ') {
+            Some((value, meaning)) if is_placeholder(value) => {
+                option.value_name(value).help(meaning.trim())
+            }
+            _ => option.action(ArgAction::SetTrue).help(rest.trim()),
+        })
+    });
+    Command::new(tool).disable_help_flag(true).args(options).args(operands)
+}
