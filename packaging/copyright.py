@@ -1,0 +1,116 @@
+"""Prints the copyright file for the named crates and for all that is linked into them."""
+
+import json
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+LICENCE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
+APACHE_TERMS = re.compile(
+    r"Apache License\s+Version 2\.0, January 2004.*?END OF TERMS AND CONDITIONS"
+    r"(\s+APPENDIX: How to apply.*?limitations under the License\.)?",
+    re.DOTALL,
+)
+APACHE = "The Apache License, Version 2.0, is in /usr/share/common-licenses/Apache-2.0."
+# zstd is under BSD-3-Clause or GPL-2.0, and is used under the first.
+NOT_CHOSEN = {("zstd-sys", "zstd/COPYING")}
+STANDARD_LIBRARY = """\
+Copyright The Rust Project Developers, under MIT OR Apache-2.0. Its own notices
+are in /usr/share/doc/updraft/rust-standard-library.html.gz."""
+
+
+@dataclass(frozen=True)
+class Crate:
+    name: str
+    version: str
+    licence: str
+    authors: list[str]
+    folder: Path
+
+
+def cargo(*arguments: str) -> str:
+    return subprocess.check_output(["cargo", *arguments, "--locked"], cwd=ROOT, text=True)
+
+
+def linked_crates(roots: list[str]) -> list[Crate]:
+    """The crates from elsewhere whose code ends up in the roots, on this machine's platform."""
+    packages = [f"--package={root}" for root in roots]
+    tree = cargo("tree", "--edges=normal,no-proc-macro", "--prefix=none", *packages)
+    linked = set(re.findall(r"^(\S+) v(\S+)", tree, re.MULTILINE))
+    return [
+        Crate(
+            name=package["name"],
+            version=package["version"],
+            licence=package["license"],
+            authors=package["authors"],
+            folder=Path(package["manifest_path"]).parent,
+        )
+        for package in json.loads(cargo("metadata", "--format-version=1"))["packages"]
+        if package["source"] and (package["name"], package["version"]) in linked
+    ]
+
+
+def notices(crate: Crate) -> list[str]:
+    """The text of each licence file, including those of bundled C sources."""
+    files = [
+        path
+        for path in sorted(crate.folder.rglob("*"))
+        if path.is_file()
+        and LICENCE_FILE.match(path.name)
+        and (crate.name, str(path.relative_to(crate.folder))) not in NOT_CHOSEN
+    ]
+    texts = [path.read_text(encoding="utf-8", errors="replace") for path in files]
+    return [APACHE_TERMS.sub(refer_to_apache, text) for text in texts] or [stand_in(crate)]
+
+
+def refer_to_apache(terms: re.Match[str]) -> str:
+    """Debian keeps one copy of the terms. Some crates name their owner in the appendix."""
+    owners = re.findall(r"^ *(Copyright (?:\([cC]\) )?\d.*)", terms[0], re.MULTILINE)
+    return "\n".join([*owners, APACHE])
+
+
+def stand_in(crate: Crate) -> str:
+    """The notice of a crate that was published without its licence file."""
+    header = (crate.folder / "src/lib.rs").read_text(encoding="utf-8")
+    owners = re.findall(r"^// *(Copyright .*)", header, re.MULTILINE)
+    owners = owners or [f"Copyright {author}" for author in crate.authors]
+    if not owners or "MIT" not in crate.licence.split(" OR "):
+        sys.exit(f"copyright.py: {crate.name} has no licence file. Add its notice to this script.")
+    licence = (ROOT / "LICENSE").read_text(encoding="utf-8")
+    return "\n".join([*owners, "", licence[licence.index("Permission is hereby granted") :]])
+
+
+def section(title: str, text: str) -> str:
+    lines = [line.rstrip() for line in text.strip("\n").splitlines()]
+    return "\n".join(["=" * 79, title, "", *lines, ""])
+
+
+def main() -> None:
+    crates = linked_crates(sys.argv[1:])
+    # Many crates have the same text, apart from its line breaks.
+    texts: dict[str, str] = {}
+    users: dict[str, list[str]] = defaultdict(list)
+    for crate in crates:
+        for text in notices(crate):
+            words = " ".join(text.split())
+            texts.setdefault(words, text)
+            users[words].append(crate.name)
+
+    listing = "\n".join(f"{crate.name} {crate.version}: {crate.licence}" for crate in crates)
+    ark_notice = (ROOT / "crates/ark/NOTICE").read_text(encoding="utf-8")
+    sections = [
+        section("updraft", (ROOT / "LICENSE").read_text(encoding="utf-8")),
+        section("updraft-ark, a part of updraft", f"{ark_notice}\n{APACHE}"),
+        section("The Rust standard library, linked statically", STANDARD_LIBRARY),
+        section("Crates that are linked statically. Their notices follow.", listing),
+        *(section("\n".join(users[words]), text) for words, text in texts.items()),
+    ]
+    sys.stdout.buffer.write("\n".join(sections).encode())
+
+
+if __name__ == "__main__":
+    main()

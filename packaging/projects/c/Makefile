@@ -1,0 +1,4 @@
+CFLAGS = -O2
+
+collatz: main.o steps.o
+	$(CC) $^ -o $@
