@@ -124,6 +124,7 @@ pub struct CounterRange {
     #[serde(flatten)]
     pub name: FunctionName,
     /// A hash of its control flow.
+    #[serde(with = "hexadecimal")]
     pub hash: u64,
     /// The position of its first counter.
     pub first: u32,
@@ -279,5 +280,19 @@ impl Signature {
     /// The mangled name, by which the compiler asks.
     pub fn key(&self) -> String {
         mangle(&format!("{}|{}", self.method, self.signature))
+    }
+}
+
+/// A hash uses all 64 bits, of which a number in JavaScript or `jq` keeps 53.
+mod hexadecimal {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(hash: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&format_args!("{hash:x}"))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+        u64::from_str_radix(&String::deserialize(deserializer)?, 16).map_err(D::Error::custom)
     }
 }
