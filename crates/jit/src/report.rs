@@ -11,6 +11,7 @@ pub struct Stats {
     /// The application.
     pub bundle: String,
     /// The thread that enabled the JIT, which is normally the process's first.
+    #[serde(rename = "reported_pid")]
     pub pid: u64,
     /// The window's length in whole seconds.
     pub seconds: u64,
@@ -39,6 +40,7 @@ pub struct BlockUi {
     /// The application.
     pub bundle: String,
     /// As in [`Stats`].
+    #[serde(rename = "reported_pid")]
     pub pid: u64,
     /// Baseline or optimizing.
     pub tier: Tier,
