@@ -15,7 +15,6 @@ use updraft_ark::dynamic_ap::{self, Profile, Stored};
 
 use self::bytecode::Pairing;
 use self::sum::Sum;
-use super::abc::source;
 use super::check::Findings;
 use super::diff::Changes;
 use super::family::Family;
@@ -86,7 +85,10 @@ impl Family for ArkDynamic {
         }
         let symbols = profile.methods().filter_map(|(record, id, method)| {
             let (file, item) = pairing.code(record, id, method)?;
-            Some(json!({"record": record, "method": id, "source": source(file, item, None)}))
+            let lines = file.lines(item).unwrap_or_default();
+            Some(json!({
+                "record": record, "method": id, "source_file": lines.file, "line": lines.first_line(),
+            }))
         });
         print_json(out, "ark-dynamic", &stored, &symbols.collect::<Vec<_>>())
     }

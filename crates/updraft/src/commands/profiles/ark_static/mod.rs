@@ -11,7 +11,6 @@ use serde_json::json;
 use updraft_ark::static_ap::{self, ClassContext, DumpFilter, MergeError, Method, Profile};
 
 use self::bytecode::Pairing;
-use super::abc::source;
 use super::check::{Findings, Verdict};
 use super::diff::Changes;
 use super::family::Family;
@@ -75,8 +74,12 @@ impl Family for ArkStatic {
                 let symbols = profile.methods().filter_map(|(index, offset, _)| {
                     let (file, item) = pairing.code(index, offset)?;
                     let class = file.class(item.class).map(|class| &class.descriptor);
-                    let (signature, source) = (file.signature(item).ok(), source(file, item, None));
-                    Some(json!({"file": index, "method": offset, "class": class, "signature": signature, "source": source}))
+                    let (signature, lines) =
+                        (file.signature(item).ok(), file.lines(item).unwrap_or_default());
+                    Some(json!({
+                        "file": index, "method": offset, "class": class, "signature": signature,
+                        "source_file": lines.file, "line": lines.first_line(),
+                    }))
                 });
                 print_json(out, "ark-static", &profile, &symbols.collect::<Vec<_>>())
             }
