@@ -77,5 +77,5 @@ fn diff_gives_the_overlap_and_what_moved() {
             "+1 3 4 main",
         ],
     );
-    assert_eq!(bench.json("diff a b --binary app", 1)["overlap"]["hot byte"], 0.75);
+    assert_eq!(bench.json("diff a b --binary app", 1)["overlap"]["hot_byte"], 0.75);
 }

@@ -135,9 +135,10 @@ impl Changes {
             entry["place"] = site.place.as_str().into();
             entry
         };
+        let overlaps = self.overlaps.iter().map(|&(unit, value)| (unit.replace(' ', "_"), value));
         json!({
             "same": self.is_empty(),
-            "overlap": self.overlaps.iter().copied().collect::<Value>(),
+            "overlap": overlaps.collect::<Value>(),
             "notes": self.others,
             "shares": self.shares.iter().map(changed).collect::<Value>(),
             "gained": self.gained.iter().map(one_sided).collect::<Value>(),
