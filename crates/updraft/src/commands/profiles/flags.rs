@@ -44,7 +44,7 @@ pub(super) struct Build {
 #[derive(clap::Args, Clone, Copy, Default)]
 pub(super) struct Heat {
     /// ArkCompiler, dynamic: leave out methods that never turned hot and have a count below N [default: 1]
-    #[arg(long, value_name = "N", alias = "threshold")]
+    #[arg(long, value_name = "N")]
     pub(super) hotness_threshold: Option<u32>,
     /// Maple: the share of functions that is hot, in millionths [default: 500000]
     #[arg(long, value_name = "PPM")]

@@ -42,7 +42,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "WEIGHT,FILE", value_parser = OsStringValueParser::new().try_map(|text| Weighted::parse(&text)))]
     weighted_input: Vec<Weighted>,
     /// Merge profiles even if they are of different builds, whose offsets do not match
-    #[arg(long, alias = "force")]
+    #[arg(long)]
     allow_different_builds: bool,
     /// Skip profiles of another build than the first, and go on
     #[arg(long, conflicts_with = "allow_different_builds")]
@@ -57,7 +57,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     list_skipped: Option<PathBuf>,
     /// ArkCompiler, dynamic: leave out methods that never turned hot and have a count below N in their input [default: 1]
-    #[arg(long, value_name = "N", alias = "threshold")]
+    #[arg(long, value_name = "N")]
     hotness_threshold: Option<u32>,
 }
 
