@@ -92,13 +92,18 @@ struct BinaryEntry<'a> {
     counts: Vec<(&'static str, Option<u64>, Option<u64>, u64)>,
 }
 
+/// A sum of rounded shares can end just above 1.
+fn at_most_all(share: f64) -> f64 {
+    share.min(1.0)
+}
+
 pub(super) fn json<'a>(merged: &Merged, heat: &'a Heat<'_>) -> Document<'a> {
     let binaries =
         heat.binaries.iter().map(|HotBinary { part, rows, share, coverage, .. }| BinaryEntry {
             build_id: part.build_id().map(ToString::to_string),
             paths: part.paths(),
             recordings: part.total(Kind::Recordings),
-            share: *share,
+            share: at_most_all(*share),
             coverage: *coverage,
             counts: rows
                 .iter()
@@ -110,12 +115,12 @@ pub(super) fn json<'a>(merged: &Merged, heat: &'a Heat<'_>) -> Document<'a> {
         let (file, line) = source.as_ref().map(|it| (&it.file, it.line)).unzip();
         json!({
             "name": name, "symbol": symbol, "binary": binary, "file": file, "line": line,
-            "share": share, "calls": calls, "branches": branches, "hits": hits,
+            "share": at_most_all(*share), "calls": calls, "branches": branches, "hits": hits,
         })
     });
     let lines = heat.lines.iter().map(|hot| {
         let SourceLine { file, line, .. } = &hot.source;
-        json!({ "file": file, "line": line, "function": hot.function, "share": hot.share })
+        json!({ "file": file, "line": line, "function": hot.function, "share": at_most_all(hot.share) })
     });
     Document {
         recordings: merged.total(Kind::Recordings),
