@@ -7,7 +7,7 @@ use updraft_testkit::{TempDir, assert_mentions, run, scratch};
 use crate::{in_crate, library, static_profile};
 
 /// Builds a program against one of the libraries, and runs it in a new folder.
-fn build_and_run(source: &Path, library_name: &str) -> (TempDir, String) {
+pub(crate) fn build_and_run(source: &Path, library_name: &str) -> (TempDir, String) {
     let folder = scratch();
     let mut compiler = Command::new("cc");
     compiler.args(["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-o", "program", "-I"]);

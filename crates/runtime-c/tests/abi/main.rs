@@ -3,6 +3,7 @@
 mod c_programs;
 mod cpython;
 mod header;
+mod promises;
 
 use std::path::{Path, PathBuf};
 
