@@ -7,6 +7,8 @@ mod manual;
 mod optimize;
 mod outputs;
 mod profiles;
+#[cfg(test)]
+mod promised;
 mod record;
 
 use std::ffi::OsString;
