@@ -69,10 +69,7 @@ def layout(
 
     def make(folder: Path) -> None:
         command = [*layout_command(program, recording, preset, folder), *options]
-        (folder / "flags.txt").touch()
-        if "--compiler-flags" in run([binary(), "layout", "--help"]):
-            command += ["--compiler-flags", folder / "flags.txt"]
-        run(command, log=folder / "log")
+        run([*command, "--compiler-flags", folder / "flags.txt"], log=folder / "log")
 
     # updraft's own variables can change a layout.
     settings = sorted(
