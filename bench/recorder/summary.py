@@ -14,7 +14,7 @@ class Summary:
 
 
 def parse(text: str) -> Summary:
-    found = re.search(r"Recorded (\d+) branches.*held for (\S+) s, ran for (\S+) s", text, re.S)
+    found = re.search(r"Recorded (\S+) branches.*held for (\S+) s, ran for (\S+) s", text, re.S)
     if not found:
         raise BenchError(f"updraft record printed no summary:\n{text}")
-    return Summary(int(found[1]), float(found[2]), float(found[3]))
+    return Summary(int(found[1].replace(",", "")), float(found[2]), float(found[3]))

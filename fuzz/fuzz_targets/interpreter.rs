@@ -57,13 +57,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(copies) = (PAGE as usize).checked_div(code.len()) else { return };
     let mut thread = Mirror { page: code.repeat(copies + 1), traits: *traits };
     thread.page.truncate(PAGE as usize);
-    let registers = Registers {
-        general: general.map(edge_value),
-        rip: if traits & 32 == 0 { CODE } else { edge_value(*flags) },
-        rflags: u64::from(*flags) | u64::from(traits >> 6) << 10,
-        fs_base: edge_value(general[0]),
-        gs_base: 0,
-    };
+    let mut registers = Registers::default();
+    registers.general = general.map(edge_value);
+    registers.rip = if traits & 32 == 0 { CODE } else { edge_value(*flags) };
+    registers.rflags = u64::from(*flags) | u64::from(traits >> 6) << 10;
+    registers.fs_base = edge_value(general[0]);
 
     // The second burst starts with the first one's caches, which must not change the answer.
     let mut interpreter = Interpreter::new();

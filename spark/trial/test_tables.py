@@ -26,7 +26,7 @@ class TableTest(unittest.TestCase):
         for number, command in enumerate(inputs.small_builds(cls.folder)):
             output = cls.folder / f"{number}.data"
             said = updraft("record", "--source", "lookahead", "-o", output, "--", *command)
-            cls.recorded_branches += int(re.findall(r"Recorded (\d+) branches", said)[0])
+            cls.recorded_branches += int(re.findall(r"Recorded (\S+)", said)[0].replace(",", ""))
         updraft("merge", "-o", cls.sum, *cls.folder.glob("*.data"))
 
     def rewritten(self, query: str, options: str = "") -> Path:

@@ -138,11 +138,6 @@ impl Function {
     pub fn position_of(&self, block: BlockId) -> u32 {
         block.0 - self.blocks.start
     }
-
-    /// The inverse of [`position_of`](Self::position_of).
-    pub fn block_at(&self, position: u32) -> BlockId {
-        BlockId(self.blocks.start + position)
-    }
 }
 
 impl BlockRange {

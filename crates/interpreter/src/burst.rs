@@ -21,6 +21,7 @@ impl Limits {
 
 /// A taken branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Branch {
     /// The address of the branch instruction.
     pub from: u64,

@@ -2,6 +2,7 @@
 
 /// The integer registers of a thread that is about to run the instruction at `rip`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Registers {
     /// In encoding order: rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, then r8 to r15.
     pub general: [u64; 16],

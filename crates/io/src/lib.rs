@@ -9,13 +9,20 @@
 //! ```
 
 mod error;
-mod file;
+mod guard;
+mod lock;
 mod numbers;
+mod read;
 mod reader;
+mod staged;
 mod text;
+pub mod text_proto;
 
 pub use error::{FileError, InputError};
-pub use file::{FileLock, StagedFile, read_file, read_rest, read_text, replace_file};
-pub use numbers::{grouped, readable_size};
+pub use guard::{Content, is_same_file};
+pub use lock::FileLock;
+pub use numbers::{counted, grouped, readable_size};
+pub use read::{read_file, read_rest, read_text};
 pub use reader::{ReadError, Reader};
+pub use staged::{StagedFile, replace_file};
 pub use text::{Lines, decode_text, printable, printable_path, shell_word};

@@ -8,11 +8,22 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
+/// Such as "1 method", "2,000 branches" or "3 binaries".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    let (stem, ending) = match noun.strip_suffix("ry") {
+        _ if count == 1 => (noun, ""),
+        Some(stem) => (stem, "ries"),
+        None if noun.ends_with('s') || noun.ends_with("ch") => (noun, "es"),
+        None => (noun, "s"),
+    };
+    format!("{} {stem}{ending}", grouped(count))
+}
+
 /// A size in bytes, or from 10 KiB on in whole KiB.
 pub fn readable_size(bytes: u64) -> String {
     match bytes {
-        1 => "1 byte".into(),
-        ..0x2800 => format!("{} bytes", grouped(bytes)),
+        ..0x2800 => counted(bytes, "byte"),
         _ => format!("{} KiB", grouped(bytes.saturating_add(512) / 1024)),
     }
 }

@@ -1,5 +1,6 @@
 /// The functions to lay out. Their order breaks ties.
 #[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub struct Program {
     /// Each has at least its entry block.
     pub functions: Vec<Function>,
@@ -139,6 +140,11 @@ impl Edge {
 }
 
 impl Program {
+    /// A program of these functions.
+    pub fn new(functions: Vec<Function>) -> Self {
+        Self { functions }
+    }
+
     /// Every edge, with its source.
     pub fn edges(&self) -> impl Iterator<Item = (BlockRef, &Edge)> {
         (0..).zip(&self.functions).flat_map(|(function, graph)| {

@@ -7,7 +7,7 @@
 //! let mut function = Function::new((0..3).map(|position| Block::new(16 * position, 16)).collect());
 //! let to = |block| BlockRef { function: 0, block };
 //! function.edges = vec![Edge::new(0, to(2), EdgeKind::Branch, 99), Edge::new(0, to(1), EdgeKind::Branch, 1)];
-//! let mut program = Program { functions: vec![function] };
+//! let mut program = Program::new(vec![function]);
 //! program.derive_frequencies();
 //! let (layout, _) = updraft_layout::ext_tsp(&program, &Params::default());
 //! assert_eq!(layout.clusters[0].blocks, [0, 2, 1]);

@@ -14,6 +14,7 @@ pub struct Trace {
 
 /// Code that ran without a taken branch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Run {
     /// Consecutive blocks of one function.
     Blocks {

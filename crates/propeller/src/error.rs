@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
+use updraft_io::text_proto::TextError;
 use updraft_io::{FileError, printable_path as shown};
-use updraft_samples::text_proto::TextError;
 
 use crate::ParseError;
 

@@ -1,5 +1,16 @@
 //! Turns a binary and its samples into compiler and linker layout profiles.
 //!
+//! A [`CcProfile`] reads and writes both of LLVM's encodings:
+//!
+//! ```
+//! use updraft_propeller::{CcProfile, CcVersion};
+//!
+//! let (profile, version) = CcProfile::parse(b"!main\n!!0 2\n")?;
+//! assert_eq!(version, CcVersion::V0);
+//! assert_eq!(profile.to_text(CcVersion::for_llvm(22)), b"v1\nf main\nc0 2\n");
+//! # Ok::<(), updraft_propeller::ParseError>(())
+//! ```
+//!
 //! [`generate`] returns the profiles. A [`Job`] also writes them, and can be watched:
 //!
 //! ```no_run

@@ -3,25 +3,21 @@
 use std::fmt;
 
 use updraft_binary::Binary;
-use updraft_io::{grouped, readable_size};
+use updraft_io::{counted, grouped, readable_size};
 use updraft_layout::{BlockRef, Layout};
-use updraft_samples::{ReadStats, Samples};
+use updraft_samples::{Coverage, ReadStats, Samples};
 
 use crate::GraphStats;
 use crate::graphs::Graphs;
-
-/// With fewer branches or hits per hot block, many warm blocks have none.
-const WANTED_PER_BLOCK: u64 = 20;
-const WANTED_AT_LEAST: u64 = 1000;
 
 /// The figures of a run. It displays as a short summary.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
     /// From reading the recordings.
-    pub read: ReadStats,
+    pub(crate) read: ReadStats,
     /// From building the graphs.
-    pub graphs: GraphStats,
+    pub(crate) graphs: GraphStats,
     /// Taken branches that start or end in the binary.
     pub branches: u64,
     /// Samples without branches that fell in the binary.
@@ -67,12 +63,15 @@ impl Forecast {
 
 impl fmt::Display for Forecast {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let percent = |ratio: f64| (100.0 * (ratio - 1.0)).round() as i64;
+        let percent = |ratio: f64| match (100.0 * (ratio - 1.0)).round() as i64 {
+            0 => "no change in".into(),
+            change => format!("{change:+}%"),
+        };
         if self.is_fetch_bound() {
             let (change, rate) = (percent(self.cache_misses), self.miss_rate);
-            write!(out, "{change:+}% i-cache misses (now {rate:.0} per 1,000 instructions), ")?;
+            write!(out, "{change} i-cache misses (now {rate:.0} per 1,000 instructions), ")?;
         }
-        write!(out, "{:+}% taken branches", percent(self.taken_branches))?;
+        write!(out, "{} taken branches", percent(self.taken_branches))?;
         out.write_str(if self.is_from_paths { "" } else { " (rough, without long paths)" })
     }
 }
@@ -110,6 +109,7 @@ impl Report {
             ));
         }
         self.warn_of_losses();
+        self.warn_of_few_samples(samples.counts.coverage());
         if let Some(forecast) = self.forecast.filter(|it| !it.is_fetch_bound() && !it.lacks_samples)
         {
             self.warnings.push(format!(
@@ -122,7 +122,7 @@ impl Report {
 
     fn warn_of_losses(&mut self) {
         let (read, graphs) = (&self.read, &self.graphs);
-        let counted = [
+        let losses = [
             (
                 read.truncated_files,
                 "recordings that end early, of which the whole records were used",
@@ -141,45 +141,31 @@ impl Report {
             ),
         ];
         self.warnings.extend(
-            counted
+            losses
                 .iter()
                 .filter(|(count, _)| *count > 0)
                 .map(|(count, what)| format!("{what}: {count}")),
         );
+    }
 
-        let (have, want) = (
-            self.branches.saturating_add(self.hits),
-            (self.hot_blocks * WANTED_PER_BLOCK).max(WANTED_AT_LEAST),
-        );
-        if have < want {
+    fn warn_of_few_samples(&mut self, coverage: Coverage) {
+        if let factor @ 2.. = coverage.shortfall() {
             self.forecast.iter_mut().for_each(|forecast| forecast.lacks_samples = true);
             self.warnings.push(format!(
-                "{} samples are few for {} hot blocks. Record about {} times as long, or with a higher --overhead",
-                grouped(have),
+                "{} samples are few for {} hot blocks. Record at least {factor} times as long, or with a higher --overhead",
+                grouped(coverage.observations),
                 grouped(self.hot_blocks),
-                want.div_ceil(have.max(1))
             ));
         }
     }
 }
 
-fn counted(number: u64, one: &str, many: &str) -> String {
-    format!("{} {}", grouped(number), if number == 1 { one } else { many })
-}
-
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kinds =
-            [(self.branches, "branch", "branches"), (self.hits, "timer sample", "timer samples")];
-        let kinds: Vec<_> = kinds
-            .iter()
-            .filter(|kind| kind.0 > 0)
-            .map(|&(count, one, many)| counted(count, one, many))
-            .collect();
-        let (files, processes) = (
-            counted(self.read.files, "file", "files"),
-            counted(self.read.processes, "process", "processes"),
-        );
+        let kinds = [(self.branches, "branch"), (self.hits, "timer sample")].into_iter();
+        let kinds: Vec<_> = kinds.filter(|it| it.0 > 0).map(|it| counted(it.0, it.1)).collect();
+        let (files, processes) =
+            (counted(self.read.files, "file"), counted(self.read.processes, "process"));
         // Branch frequencies know no processes.
         let origin =
             if self.read.processes > 0 { format!("{processes} in {files}") } else { files };
@@ -200,8 +186,8 @@ impl fmt::Display for Report {
         write!(
             out,
             "Hot code   {} in {}, {} of {}",
-            counted(self.hot_blocks, "block", "blocks"),
-            counted(self.hot_functions, "function", "functions"),
+            counted(self.hot_blocks, "block"),
+            counted(self.hot_functions, "function"),
             readable_size(self.hot_bytes),
             readable_size(self.mapped_bytes)
         )?;

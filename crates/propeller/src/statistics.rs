@@ -55,6 +55,7 @@ pub struct Statistics {
 
 /// A number of things, and their total weight.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Tally {
     /// How many.
     pub count: u64,

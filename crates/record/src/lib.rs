@@ -3,7 +3,7 @@
 //! ```
 //! use updraft_record::{Options, record};
 //!
-//! let folder = updraft_testkit::scratch();
+//! let folder = tempfile::tempdir()?;
 //! let mut options = Options::new(folder.path().join("perf.data"));
 //! options.overhead_percent = Some(50.0);
 //! let mut command = std::process::Command::new("sh");
@@ -11,7 +11,7 @@
 //! let summary = record(command, &options)?;
 //! assert_eq!(summary.status.and_then(|status| status.code()), Some(3));
 //! assert!(summary.samples > 0);
-//! # Ok::<(), updraft_record::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! A recording borrows state that belongs to the whole process. While it runs, it handles `SIGCHLD`,
@@ -29,6 +29,7 @@ mod files;
 mod lookahead;
 mod options;
 mod output;
+mod place;
 mod procfs;
 mod summary;
 mod sys;

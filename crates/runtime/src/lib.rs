@@ -9,7 +9,7 @@
 //! ```
 //! use updraft_runtime::saver::{Options, Saver, Sites};
 //!
-//! # let folder = updraft_testkit::scratch();
+//! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("profile.ap");
 //! let saver = Saver::new(Options::new(&path))?;
 //! let file = saver.track_file("app.abc");

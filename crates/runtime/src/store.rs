@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use updraft_io::{FileError, FileLock, read_file};
+use updraft_io::{Content, FileError, FileLock, read_file};
 
 use crate::{Error, sys};
 
@@ -37,6 +37,8 @@ pub(crate) fn tell(observer: Option<&SaveObserver>, outcome: Result<&Saved, &Err
 
 /// Pins `path` against later changes of directory, and creates its folder, so that a mistake shows early.
 pub(crate) fn prepare(path: &Path) -> Result<PathBuf, Error> {
+    // Any other content would count as a damaged profile, and be replaced.
+    Content::Other.check_replacing(path)?;
     let prepare = || {
         let path = std::path::absolute(path)?;
         fs::create_dir_all(path.parent().unwrap_or(&path))?;

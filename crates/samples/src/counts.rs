@@ -108,8 +108,6 @@ pub struct ReadStats {
     pub empty_entries: u64,
     /// Samples of processes that mapped the binary at some time.
     pub matched_samples: u64,
-    /// Their branch entries.
-    pub matched_entries: u64,
     /// Straight runs that were dropped because they end before they start.
     pub backward_runs: u64,
 }
@@ -120,6 +118,6 @@ impl ReadStats {
             ($($field:ident),*) => { $(self.$field = self.$field.saturating_add(other.$field);)* };
         }
         add!(files, truncated_files, files_matched_by_name, processes, samples, entries);
-        add!(empty_entries, matched_samples, matched_entries, backward_runs);
+        add!(empty_entries, matched_samples, backward_runs);
     }
 }

@@ -2,10 +2,10 @@ use std::fmt::Write;
 use std::path::Path;
 
 use updraft_binary::BuildId;
+use updraft_io::text_proto::TextError;
 use updraft_io::{InputError, ReadError, printable};
 
 use crate::InputKind;
-use crate::text_proto::TextError;
 
 /// Why a profile cannot be used. The message names the file, the cause and the next step.
 #[derive(Debug, thiserror::Error)]
@@ -34,6 +34,10 @@ pub(crate) enum Problem {
         "damaged recording: its compressed records do not unpack ({0}). Copy or record it again"
     )]
     Compression(std::io::Error),
+    #[error(
+        "its compressed records unpack to more than 1 GiB and 1,024 times their size. If you trust it, unpack it with `perf inject -i OLD -o NEW`"
+    )]
+    Inflates,
     #[error("damaged merged counts {0}. Copy or merge them again")]
     Table(ReadError),
     #[error(

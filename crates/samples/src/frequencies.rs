@@ -2,11 +2,11 @@
 
 use std::fs::File;
 
+use updraft_io::text_proto::{TextError, TextReader};
 use updraft_io::{ReadError, Reader, decode_text, read_rest};
 
 use crate::counts::place;
 use crate::error::Problem;
-use crate::text_proto::{TextError, TextReader};
 use crate::{Counts, Kind};
 
 /// An entry takes about 16 bytes, and the largest programs have millions of sampled branches.

@@ -1,5 +1,25 @@
 //! Branch counts and paths, and the files that hold them.
 //!
+//! [`Merged`] reduces a recording without its binaries:
+//!
+//! ```
+//! use updraft_binary::{FileOffset, RuntimeAddress};
+//! use updraft_samples::perf_writer::{Context, Event, Mapping, PerfWriter};
+//!
+//! let file = tempfile::NamedTempFile::new()?;
+//! let mut writer = PerfWriter::new(file.as_file(), Event::Timer)?;
+//! let thread = Context { pid: 7, tid: 7, time: 0 };
+//! writer.mapping(thread, &Mapping::new(RuntimeAddress(0x5000), 0x1000, FileOffset(0), b"/app"));
+//! writer.sample(thread, RuntimeAddress(0x5010), 1, &[]);
+//! writer.finish()?;
+//!
+//! let merged = updraft_samples::Merged::read(file.path())?;
+//! assert_eq!(merged.binaries()[0].rows()[0].from, Some(FileOffset(0x10)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`read`] gives one binary's counts at its link-time addresses:
+//!
 //! ```no_run
 //! use updraft_samples::{ReadOptions, read};
 //!
@@ -10,6 +30,7 @@
 //! ```
 
 mod counts;
+mod coverage;
 mod error;
 mod frequencies;
 mod input;
@@ -24,11 +45,10 @@ mod spe;
 mod stitch;
 mod tally;
 mod target;
-#[doc(hidden)]
-pub mod text_proto;
 mod window;
 
 pub use counts::{Counts, Place, ReadStats};
+pub use coverage::Coverage;
 pub use error::Error;
 pub use input::{Accept, InputKind};
 pub use kind::Kind;

@@ -94,6 +94,7 @@ impl BranchEntry {
 
 /// An executable mapping.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Mapping<'a> {
     /// The first address.
     pub start: RuntimeAddress,
@@ -105,6 +106,13 @@ pub struct Mapping<'a> {
     pub path: &'a [u8],
     /// The file's build id.
     pub build_id: Option<&'a BuildId>,
+}
+
+impl<'a> Mapping<'a> {
+    /// A mapping without a build id.
+    pub fn new(start: RuntimeAddress, length: u64, offset: FileOffset, path: &'a [u8]) -> Self {
+        Self { start, length, offset, path, build_id: None }
+    }
 }
 
 /// Collects records, and writes them on [`flush`](Self::flush).

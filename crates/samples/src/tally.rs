@@ -32,7 +32,6 @@ impl Tally {
             self.stats.empty_entries += stack.filter(|entry| is_empty(entry.ends())).count() as u64;
             return;
         };
-        self.stats.matched_entries += stack.len() as u64;
         let mut newest = stack.clone().rev().map(StackEntry::ends);
         if let Some((from, to)) = newest.next().filter(|&ends| newest.next() == Some(ends)) {
             self.count_one(Kind::Repeat, translator.position(from), translator.position(to));

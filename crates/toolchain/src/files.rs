@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use updraft_io::StagedFile;
+use updraft_io::{Content, StagedFile};
 
 use crate::Error;
 use crate::error::{cannot, fail, shown};
@@ -62,7 +62,7 @@ impl WorkFolder {
 pub fn copy_file(from: &Path, to: &Path) -> Result<(), Error> {
     let mut source = File::open(from).map_err(cannot("read", from))?;
     let mode = source.metadata().map_err(cannot("read", from))?.permissions();
-    let staged = StagedFile::create(to)?;
+    let staged = StagedFile::holding(Content::at(from), to)?;
     io::copy(&mut source, &mut staged.file()).map_err(cannot("write", to))?;
     if staged.file().metadata().is_ok_and(|metadata| metadata.is_file()) {
         staged.file().set_permissions(mode).map_err(cannot("write", to))?;

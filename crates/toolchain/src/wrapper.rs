@@ -1,6 +1,6 @@
 //! The link between a run and its compiler wrappers, which are scripts that call this program.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -112,8 +112,4 @@ pub fn run_wrapper(arguments: &[OsString]) -> Result<u8, Error> {
 
 pub(crate) fn run_compiler(command: &mut Command) -> Result<ExitStatus, Error> {
     command.status().map_err(cannot("run", command.get_program().as_ref()))
-}
-
-pub(crate) fn has_prefix(argument: &OsStr, prefix: &str) -> bool {
-    argument.as_bytes().starts_with(prefix.as_bytes())
 }

@@ -56,8 +56,7 @@ fn infer(program: &mut Program, samples: impl FnMut(BlockRef, u32) -> u64) {
 fn the_place_of_samples_in_a_block_tells_a_jump_from_a_fallthrough() {
     // Block 1 is too short to get samples, so only the wait in block 2 shows whether it is skipped.
     let share_of_middle = |position_of_pile: u32| {
-        let mut program =
-            Program { functions: vec![function(&[(40, &[1, 2]), (4, &[2]), (40, &[])])] };
+        let mut program = Program::new(vec![function(&[(40, &[1, 2]), (4, &[2]), (40, &[])])]);
         infer(&mut program, |block, position| match (block.block, position) {
             (0, 1) => 90,
             (1, _) => 0,
@@ -75,8 +74,7 @@ fn a_walk_reaches_functions_that_only_pointers_call() {
     let mut caller = function(&[(8, &[1]), (8, &[2, 1]), (8, &[])]);
     caller.blocks[1].calls_unknown = true;
     caller.edges.push(Edge::new(1, at(1), EdgeKind::Branch, 1_000_000));
-    let mut program =
-        Program { functions: vec![caller, function(&[(8, &[])]), function(&[(8, &[])])] };
+    let mut program = Program::new(vec![caller, function(&[(8, &[])]), function(&[(8, &[])])]);
     program.derive_frequencies();
     program.functions[1].blocks[0].frequency = 750_000;
     program.functions[2].blocks[0].frequency = 250_000;
@@ -97,8 +95,7 @@ fn a_walk_reaches_functions_that_only_pointers_call() {
 fn unsampled_blocks_and_callees_between_sampled_ones_stay_warm() {
     let mut caller = function(&[(40, &[1, 2]), (900, &[3]), (5, &[3]), (40, &[])]);
     caller.edges.push(Edge::new(2, BlockRef { function: 1, block: 0 }, EdgeKind::Call, 0));
-    let mut program =
-        Program { functions: vec![caller, function(&[(3, &[])]), function(&[(3, &[])])] };
+    let mut program = Program::new(vec![caller, function(&[(3, &[])]), function(&[(3, &[])])]);
     infer(&mut program, |block, _| if block == at(0) || block == at(3) { 3 } else { 0 });
     let counts = frequencies(&program.functions[0]);
     assert!(counts[2] > counts[0] * 9 / 10 && counts[1] == 0, "{counts:?}");
@@ -109,7 +106,7 @@ fn unsampled_blocks_and_callees_between_sampled_ones_stay_warm() {
 fn a_sampled_loop_is_connected_by_the_shortest_way() {
     let mut graph = function(&[(8, &[1, 2]), (90, &[3]), (9, &[3]), (20, &[4, 3]), (1, &[])]);
     graph.edges.push(Edge::new(3, at(3), EdgeKind::Branch, 1000));
-    let mut program = Program { functions: vec![graph] };
+    let mut program = Program::new(vec![graph]);
     program.derive_frequencies();
     connect_to_entries(&mut program);
     assert_eq!(frequencies(&program.functions[0]), [1, 0, 1, 1000, 0]);

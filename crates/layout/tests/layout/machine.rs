@@ -71,7 +71,7 @@ impl Machine {
             random_function(random, count, &mut address, number + 1..functions)
         };
         let (functions, behaviours) = (0..functions).map(function).unzip();
-        Self { program: Program { functions }, behaviours }
+        Self { program: Program::new(functions), behaviours }
     }
 
     /// Calls random functions until `steps` blocks have run, and sets the program's counts.

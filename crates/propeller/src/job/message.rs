@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use updraft_binary::BuildId;
+use updraft_io::text_proto::{TextError, TextReader};
 use updraft_layout::{CloningParams, Params};
-use updraft_samples::text_proto::{TextError, TextReader};
 use updraft_samples::{Accept, Identify, InputKind};
 
 use super::Job;

@@ -5,10 +5,10 @@ mod map_dump;
 mod message;
 
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use updraft_binary::Binary;
-use updraft_io::StagedFile;
+use updraft_io::{StagedFile, is_same_file};
 use updraft_samples::Identify;
 
 use crate::error::Failure;
@@ -111,19 +111,16 @@ impl Job {
     }
 
     fn refuse_overlap<'a>(
-        &self,
+        &'a self,
         outputs: impl Iterator<Item = &'a PathBuf>,
     ) -> Result<(), Failure> {
-        let identity =
-            |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         let inputs = self.inputs.iter().chain([&self.binary]).chain(&self.prefetch_file);
-        let mut taken: Vec<_> = inputs.map(|path| identity(path)).collect();
+        let mut taken = Vec::from_iter(inputs);
         for output in outputs.filter(|path| path.is_file() || !path.exists()) {
-            let own = identity(output);
-            if own.is_some() && taken.contains(&own) {
+            if taken.iter().any(|path| is_same_file(path, output)) {
                 return Err(Failure::NamedTwice(output.clone()));
             }
-            taken.push(own);
+            taken.push(output);
         }
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! Watching a run: progress while it lasts, and telemetry when it is done.
 
+mod request;
 mod server;
+mod site;
 mod status;
 
 use std::io;

@@ -18,13 +18,11 @@ const VECTOR_STATE_SIZE: usize = 2688;
 pub(super) fn registers(saved: &user_regs_struct) -> Registers {
     let user_regs_struct { rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, .. } = *saved;
     let user_regs_struct { r8, r9, r10, r11, r12, r13, r14, r15, .. } = *saved;
-    Registers {
-        general: [rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15],
-        rip: saved.rip,
-        rflags: saved.eflags,
-        fs_base: saved.fs_base,
-        gs_base: saved.gs_base,
-    }
+    let mut all = Registers::default();
+    all.general = [rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15];
+    (all.rip, all.rflags) = (saved.rip, saved.eflags);
+    (all.fs_base, all.gs_base) = (saved.fs_base, saved.gs_base);
+    all
 }
 
 /// Fills `branches` with the thread's next `length` branches, and makes `space` cover them.

@@ -71,7 +71,7 @@ impl ThreadFiles {
     }
 
     pub(crate) fn stat(&mut self) -> Option<Stat> {
-        self.read("stat", parse_stat)
+        self.read("stat", Stat::parse)
     }
 
     pub(crate) fn schedule(&mut self) -> Option<Schedule> {
@@ -112,32 +112,36 @@ impl ThreadFiles {
     }
 }
 
-fn parse_stat(text: &[u8]) -> Option<Stat> {
-    // The name can hold spaces and brackets of its own.
-    let name_start = text.iter().position(|&byte| byte == b'(')? + 1;
-    let name_end = text.iter().rposition(|&byte| byte == b')')?;
-    let fields: Vec<&[u8]> = words(&text[name_end + 1..]).collect();
-    // Numbered as in proc_pid_stat(5).
-    let field = |index: usize| number::<u64>(fields.get(index - 3)?);
-    let state = *fields.first()?;
-    // The kernel's own threads in a process, as for io_uring, run none of its code.
-    const IO_OR_USER_WORKER: u64 = 0x4010;
-    let runs_program = field(9)? & IO_OR_USER_WORKER == 0;
-    Some(Stat {
-        name: text.get(name_start..name_end)?.to_vec(),
-        runnable: state == b"R" && runs_program,
-        ended: state == b"Z" || state == b"X",
-        parent: field(4)? as u32,
-        cpu_time: Duration::from_millis(10 * (field(14)? + field(15)?)),
-        virtual_size: field(23)?,
-        cpu: field(39)? as u32,
-        image: Image {
-            code_start: field(26)?,
-            code_end: field(27)?,
-            stack_start: field(28)?,
-            arguments_start: field(48).unwrap_or(0),
-        },
-    })
+impl Stat {
+    pub(crate) fn parse(text: &[u8]) -> Option<Self> {
+        // The name can hold spaces and brackets of its own.
+        let name_start = text.iter().position(|&byte| byte == b'(')? + 1;
+        let name_end = text.iter().rposition(|&byte| byte == b')')?;
+        let fields: Vec<&[u8]> = words(&text[name_end + 1..]).collect();
+        // Numbered as in proc_pid_stat(5).
+        let field = |index: usize| number::<u64>(fields.get(index - 3)?);
+        let state = *fields.first()?;
+        // The kernel's own threads in a process, as for io_uring, run none of its code.
+        const IO_OR_USER_WORKER: u64 = 0x4010;
+        let runs_program = field(9)? & IO_OR_USER_WORKER == 0;
+        Some(Self {
+            name: text.get(name_start..name_end)?.to_vec(),
+            runnable: state == b"R" && runs_program,
+            ended: state == b"Z" || state == b"X",
+            parent: field(4)? as u32,
+            cpu_time: Duration::from_millis(
+                field(14)?.saturating_add(field(15)?).saturating_mul(10),
+            ),
+            virtual_size: field(23)?,
+            cpu: field(39)? as u32,
+            image: Image {
+                code_start: field(26)?,
+                code_end: field(27)?,
+                stack_start: field(28)?,
+                arguments_start: field(48).unwrap_or(0),
+            },
+        })
+    }
 }
 
 #[cfg(test)]
@@ -148,7 +152,7 @@ mod tests {
     fn a_name_cannot_pose_as_fields() {
         let numbers: Vec<String> = (4..=52).map(|field| field.to_string()).collect();
         let stat =
-            parse_stat(format!("9 (a) R 1 (b) S {}\n", numbers.join(" ")).as_bytes()).unwrap();
+            Stat::parse(format!("9 (a) R 1 (b) S {}\n", numbers.join(" ")).as_bytes()).unwrap();
         assert_eq!(stat.name, b"a) R 1 (b");
         assert!(!stat.runnable);
         assert_eq!((stat.parent, stat.virtual_size, stat.image.stack_start), (4, 23, 28));

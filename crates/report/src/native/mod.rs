@@ -8,7 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use serde::Serialize;
 use updraft_binary::Binary;
-use updraft_io::{grouped, printable, readable_size};
+use updraft_io::{counted, printable, readable_size};
 use updraft_layout::{Block, Function};
 use updraft_propeller::{Forecast, Outline, Report};
 
@@ -98,7 +98,7 @@ impl Native {
     fn packing(&self) -> String {
         let [(old_lines, old_pages), (lines, pages)] = [&self.before, &self.after].map(|side| {
             let (lines, pages) = (readable_size(side.needed_bytes()), side.pages.needed());
-            (lines, format!("{} page{}", grouped(pages), if pages == 1 { "" } else { "s" }))
+            (lines, counted(pages, "page"))
         });
         let pages = match pages == old_pages {
             true => format!("stays on {pages}"),

@@ -3,7 +3,7 @@
 //! ```
 //! use updraft_runtime::manager::{Dump, Function, Manager, Module, Options};
 //!
-//! # let folder = updraft_testkit::scratch();
+//! # let folder = tempfile::tempdir()?;
 //! # let folder = folder.path();
 //! let manager = Manager::new(Options::new(folder))?;
 //! let module = Module::new(manager.add_abc("app.abc", 0x504f_fab4)?, 1, "Cart");

@@ -166,3 +166,12 @@ fn huge_counts_never_wrap() {
     }
     assert_eq!(taken(&path), [u64::MAX]);
 }
+
+#[test]
+fn a_program_does_not_pass_for_a_damaged_profile() {
+    let folder = scratch();
+    let path = folder.path().join("vm");
+    fs::write(&path, b"\x7fELF").unwrap();
+    let error = Saver::new(Options::new(&path)).err().unwrap();
+    assert_mentions(&error.to_string(), &["would overwrite a program"]);
+}

@@ -161,13 +161,17 @@ impl<'a> MergedBinary<'a> {
 
     /// Its counts, in order.
     pub fn rows(&self) -> Vec<Row> {
+        let mut rows = Vec::from_iter(self.unordered_rows());
+        rows.sort_unstable();
+        rows
+    }
+
+    pub(crate) fn unordered_rows(&self) -> impl Iterator<Item = Row> {
         let placed = self.table.iter().filter(|(key, _)| key.0.has_place());
         let row = |(&(kind, ends), &count): (&(Kind, [u64; 2]), &u64)| {
             let [from, to] = ends.map(|end| (end != ELSEWHERE).then_some(FileOffset(end)));
             Row { kind, from, to, count }
         };
-        let mut rows: Vec<_> = placed.map(row).collect();
-        rows.sort_unstable();
-        rows
+        placed.map(row)
     }
 }

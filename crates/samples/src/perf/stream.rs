@@ -15,6 +15,9 @@ const HEADER_SIZE: usize = 8;
 const READ_AHEAD: usize = 128 << 10;
 /// Jumping over records of this size costs less than copying them.
 const WORTH_SKIPPING: usize = 8 << 10;
+/// Compressed records may unpack to this much, and then to this many times their size.
+const FREELY_UNPACKED: u64 = 1 << 30;
+const MOST_EXPANSION: u64 = 1024;
 
 /// The start of every record.
 #[derive(Debug, Clone, Copy)]
@@ -70,9 +73,23 @@ struct Unpacker {
     chunk_offset: u64,
     records: Vec<u8>,
     current: Range<usize>,
+    /// How many more bytes it may give.
+    allowance: u64,
 }
 
 impl Unpacker {
+    fn new() -> Result<Self, Problem> {
+        Ok(Self {
+            decoder: Decoder::new().map_err(Problem::Compression)?,
+            chunk: Vec::new(),
+            chunk_used: 0,
+            chunk_offset: 0,
+            records: Vec::new(),
+            current: 0..0,
+            allowance: FREELY_UNPACKED,
+        })
+    }
+
     fn next(&mut self) -> Result<Option<Frame>, Problem> {
         loop {
             let waiting = &self.records[self.current.end..];
@@ -91,6 +108,9 @@ impl Unpacker {
             let mut output = OutBuffer::around_pos(&mut self.records, filled);
             self.decoder.run(&mut input, &mut output).map_err(Problem::Compression)?;
             self.chunk_used += input.pos();
+            let earned = self.allowance.saturating_add(input.pos() as u64 * MOST_EXPANSION);
+            let spent = (self.records.len() - filled) as u64;
+            self.allowance = earned.checked_sub(spent).ok_or(Problem::Inflates)?;
             if input.pos() == 0 && self.records.len() == filled {
                 return Ok(None);
             }
@@ -215,18 +235,9 @@ impl RecordStream {
             body.rest().len() as u64
         };
         let chunk = body.bytes(size, "a compressed chunk")?.to_vec();
-        let (decoder, records, current) = match self.unpacker.take() {
-            Some(Unpacker { decoder, records, current, .. }) => (decoder, records, current),
-            None => (Decoder::new().map_err(Problem::Compression)?, Vec::new(), 0..0),
-        };
-        self.unpacker = Some(Unpacker {
-            decoder,
-            chunk,
-            chunk_used: 0,
-            chunk_offset: frame.offset,
-            records,
-            current,
-        });
+        let earlier = self.unpacker.take().map_or_else(Unpacker::new, Ok)?;
+        self.unpacker =
+            Some(Unpacker { chunk, chunk_used: 0, chunk_offset: frame.offset, ..earlier });
         Ok(())
     }
 }

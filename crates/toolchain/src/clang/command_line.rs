@@ -4,9 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
-use updraft_io::read_file;
-
-use crate::wrapper::has_prefix;
+use super::words::expand;
 
 /// Options whose value is the next argument.
 const TAKES_VALUE: &str = "-o -x -D -U -I -L -l -B -T -u -e -z -F -MF -MT -MQ -MJ -include -imacros \
@@ -21,10 +19,13 @@ const SOURCES: &str = "c C cc cp cpp CPP cxx c++ cppm ixx m mm i ii s S sx ll";
 const HEADERS: &str = "h H hh hpp hxx";
 /// Where CMake and Meson try the compiler.
 const PROBE_FOLDERS: &str = "CMakeScratch CMakeTmp CompilerIdC CompilerIdCXX meson-private";
-const MAX_RESPONSE_FILES: usize = 1000;
 
 fn among(list: &str, word: &OsStr) -> bool {
     list.split(' ').any(|known| word == known)
+}
+
+fn has_prefix(argument: &OsStr, prefix: &str) -> bool {
+    argument.as_bytes().starts_with(prefix.as_bytes())
 }
 
 fn has_extension(list: &str, path: &Path) -> bool {
@@ -138,59 +139,10 @@ impl Invocation {
     }
 }
 
-fn expand(given: &[OsString]) -> (Vec<OsString>, bool) {
-    let mut pending: Vec<_> = given.iter().rev().cloned().collect();
-    let (mut arguments, mut files) = (Vec::new(), 0);
-    while let Some(word) = pending.pop() {
-        let path = word.as_bytes().strip_prefix(b"@").filter(|_| files < MAX_RESPONSE_FILES);
-        match path.and_then(|path| read_file(OsStr::from_bytes(path).as_ref(), 1 << 28).ok()) {
-            Some(text) => {
-                files += 1;
-                pending.extend(split_words(&text).into_iter().rev());
-            }
-            None => arguments.push(word),
-        }
-    }
-    (arguments, files > 0)
-}
-
-/// Splits a response file: quotes group, and a backslash escapes any character.
-pub(super) fn split_words(text: &[u8]) -> Vec<OsString> {
-    let mut bytes = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).iter().copied();
-    let (mut words, mut word, mut quote) = (Vec::new(), Vec::new(), None);
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'\\' => word.extend(bytes.next()),
-            _ if quote == Some(byte) => quote = None,
-            b'"' | b'\'' if quote.is_none() => quote = Some(byte),
-            _ if quote.is_none() && byte.is_ascii_whitespace() => {
-                words.push(std::mem::take(&mut word));
-            }
-            _ => word.push(byte),
-        }
-    }
-    words.push(word);
-    words.into_iter().filter(|word| !word.is_empty()).map(OsString::from_vec).collect()
-}
-
-/// The inverse of [`split_words`].
-pub(super) fn join_words(words: &[OsString]) -> Vec<u8> {
-    let mut text = Vec::new();
-    for word in words {
-        for &byte in word.as_bytes() {
-            if byte.is_ascii_whitespace() || b"\\\"'".contains(&byte) {
-                text.push(b'\\');
-            }
-            text.push(byte);
-        }
-        text.push(b'\n');
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::clang::words::split_words;
 
     fn parse(line: &str) -> Option<Invocation> {
         Invocation::parse(&split_words(line.as_bytes()), "/project".as_ref())
@@ -235,21 +187,5 @@ mod tests {
         assert!(link.remove_stripping());
         assert_eq!(link.arguments, ["a.o", "-Wl,-O1", "-o", "-s"]);
         assert!(!link.remove_stripping());
-    }
-
-    #[test]
-    fn response_files_nest_and_may_name_themselves() {
-        let folder = updraft_testkit::scratch();
-        let mention =
-            |name: &str| OsString::from(format!("@{}", folder.path().join(name).display()));
-        let words = ["it's \"a\"\\\n.c".into(), mention("inner")];
-        std::fs::write(folder.path().join("outer"), join_words(&words)).unwrap();
-        std::fs::write(folder.path().join("inner"), "\u{feff}-c\r\n'-DA=b c' ").unwrap();
-        std::fs::write(folder.path().join("loop"), join_words(&[mention("loop")])).unwrap();
-        assert_eq!(
-            expand(&[mention("outer")]).0,
-            [&words[0], OsStr::new("-c"), "-DA=b c".as_ref()]
-        );
-        assert_eq!(expand(&[mention("loop")]).0, [mention("loop")]);
     }
 }

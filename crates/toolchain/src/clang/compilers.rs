@@ -9,7 +9,7 @@ use std::process::Command;
 
 use updraft_io::{printable, shell_word};
 
-use super::command_line::split_words;
+use super::words::split_words;
 use crate::discovery::{LAUNCHERS, on_path, versioned_names};
 use crate::error::{cannot, fail, shown};
 use crate::wrapper::Dialect;

@@ -5,6 +5,7 @@ mod compilers;
 mod ledger;
 mod names;
 mod objects;
+mod words;
 pub(crate) mod wrapper;
 
 use std::cmp::Reverse;

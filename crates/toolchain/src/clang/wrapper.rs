@@ -5,9 +5,10 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 
-use super::command_line::{Invocation, join_words};
+use super::command_line::Invocation;
 use super::ledger::{Ledger, Note};
 use super::names;
+use super::words::join_words;
 use crate::error::{cannot, fail, shown};
 use crate::stage::UNIQUE_NAMES;
 use crate::wrapper::{Plan, run_compiler};

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use updraft_binary::{Binary, Function};
-use updraft_io::{read_file, read_text, replace_file};
+use updraft_io::{Lines, decode_text, read_file, replace_file};
 use updraft_propeller::{CcProfile, CcVersion, LdProfile, Profiles};
 
 use crate::error::{cannot, fail, shown};
@@ -70,7 +70,7 @@ impl Layout {
         };
         let optional = |name: &str| {
             let path = folder.join(name);
-            if path.exists() { read_text(&path, LIMIT) } else { Ok(String::new()) }
+            if path.exists() { read_file(&path, LIMIT) } else { Ok(Vec::new()) }
         };
         let (cc, _) = CcProfile::parse(&read_file(&folder.join(CC), LIMIT)?)
             .map_err(|it| damaged(CC, &it))?;
@@ -82,7 +82,8 @@ impl Layout {
         let shapes = parse_shapes(&optional(SHAPES)?).ok_or_else(|| {
             damaged(SHAPES, &"it is damaged, or from a newer updraft. Save the layout again")
         })?;
-        let llvm_options = optional(OPTIONS)?.split_whitespace().map(str::to_owned).collect();
+        let llvm_options =
+            decode_text(&optional(OPTIONS)?).split_whitespace().map(str::to_owned).collect();
         Ok(Self { cc, ld, llvm_options, shapes })
     }
 
@@ -109,14 +110,25 @@ impl Layout {
     }
 }
 
-fn parse_shapes(text: &str) -> Option<BTreeMap<Box<[u8]>, u64>> {
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    if lines.next().is_some_and(|header| header != SHAPES_HEADER) {
+fn parse_shapes(content: &[u8]) -> Option<BTreeMap<Box<[u8]>, u64>> {
+    let lines = Lines::new(content);
+    let mut lines = lines.iter().map(|(_, line)| line);
+    if lines.next().is_some_and(|header| header != SHAPES_HEADER.as_bytes()) {
         return None;
     }
-    let parse = |line: &str| {
-        let (shape, name) = line.split_once(' ')?;
-        Some((name.as_bytes().into(), u64::from_str_radix(shape, 16).ok()?))
+    let parse = |line: &[u8]| {
+        let mut parts = line.splitn(2, |&byte| byte == b' ');
+        let shape = u64::from_str_radix(str::from_utf8(parts.next()?).ok()?, 16).ok()?;
+        Some((parts.next()?.into(), shape))
     };
     lines.map(parse).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_saved_shape_keeps_the_bytes_of_its_name() {
+        let shapes = super::parse_shapes(b"\xef\xbb\xbfupdraft shapes 1\r\n\r\n2a f\xff \r\n");
+        assert_eq!(Vec::from_iter(shapes.unwrap()), [(b"f\xff"[..].into(), 42)]);
+    }
 }

@@ -110,6 +110,8 @@ fn job(args: Args) -> anyhow::Result<Job> {
     job.prefetch_file = args.prefetch.or(job.prefetch_file);
     job.options.write_hashes |= args.hashes;
     job.options.statistics = args.statistics;
+    // It lets `updraft check` confirm the build. The other preset writes Google's bytes.
+    job.options.build_id_comment |= matches!(job.options.preset, Preset::Best);
     Ok(job)
 }
 
@@ -124,10 +126,6 @@ pub(super) fn message_text(message: &[u8]) -> String {
 
 /// Runs a job with a progress bar and any status server, and prints its warnings.
 pub(super) fn execute(job: &Job, port: u16) -> anyhow::Result<Profiles> {
-    let profiles = [&job.cc_profile, &job.ld_profile].into_iter();
-    for output in profiles.chain(&job.llvm_options_file).chain(&job.map_dump) {
-        super::outputs::spare_programs_and_recordings(output)?;
-    }
     let busy = || {
         format!("cannot listen on port {port} of 127.0.0.1. Choose another, or let --http pick one")
     };

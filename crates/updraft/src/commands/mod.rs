@@ -5,7 +5,6 @@ mod doctor;
 mod layout;
 mod manual;
 mod optimize;
-mod outputs;
 mod profiles;
 #[cfg(test)]
 mod promised;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 
-use updraft_io::printable_path;
+use updraft_io::{counted, printable_path};
 use updraft_record::{Options, Source, Summary, Unavailable};
 
 use crate::terminal::{note, warn};
@@ -67,7 +67,6 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
-    super::outputs::spare_programs(&args.output)?;
     let mut options = Options::new(args.output);
     options.source = match args.source {
         SourceChoice::Auto => None,
@@ -105,16 +104,11 @@ fn die_of_interrupt() {
 
 fn describe(summary: &Summary, output: &Path) {
     let Summary { samples, branches, threads, processes, .. } = *summary;
-    let counted = |count: u64, one: &str, many: &str| {
-        format!("{count} {}", if count == 1 { one } else { many })
-    };
-    let in_all = |one, many| {
-        format!("{} in {}", counted(branches, "branch", "branches"), counted(samples, one, many))
-    };
+    let in_all = |noun| format!("{} in {}", counted(branches, "branch"), counted(samples, noun));
     let content = match summary.source {
-        Source::LookAhead => in_all("burst", "bursts"),
-        Source::Hardware => in_all("sample", "samples"),
-        _ => counted(samples, "sample", "samples"),
+        Source::LookAhead => in_all("burst"),
+        Source::Hardware => in_all("sample"),
+        _ => counted(samples, "sample"),
     };
     note(format_args!("Recorded {content} to {}", printable_path(output)));
     note(format_args!("  source      {}", summary.source));
@@ -126,8 +120,8 @@ fn describe(summary: &Summary, output: &Path) {
     }
     note(format_args!(
         "  sampled     {} in {}, over {:.2} s",
-        counted(threads, "thread", "threads"),
-        counted(processes, "process", "processes"),
+        counted(threads, "thread"),
+        counted(processes, "process"),
         summary.elapsed.as_secs_f64()
     ));
     note(format_args!(

@@ -88,6 +88,17 @@ fn compressed_records_may_not_fill_memory() {
 }
 
 #[test]
+fn compressed_records_may_not_inflate() {
+    let mut recording = Recording::new();
+    recording.raw(81, 0, &[0x28, 0xb5, 0x2f, 0xfd, 0, 0x38]);
+    // Bytes of 0xff read as long records of an unknown kind.
+    recording.raw(81, 0, &repeated(0xff, 128 << 10).repeat(16_000));
+    let bench = Bench::empty();
+    bench.put("perf.data", recording.pipe());
+    assert_mentions(&refusal(&bench, "updraft show perf.data"), &["1,024 times their size"]);
+}
+
+#[test]
 fn parquet_metadata_may_not_fill_memory() {
     // A list of 2^23 structures, each with one flag.
     let footer = [&[0x19, 0xfc, 0x80, 0x80, 0x80, 4], &*[0x11, 0].repeat(3 << 20)].concat();

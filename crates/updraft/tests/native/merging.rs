@@ -224,7 +224,10 @@ fn bad_inputs_are_listed_and_leave_nothing_in_the_result() {
     }
     assert_eq!(std::fs::read(bench.path("good")).unwrap(), whole);
     bench.put("cut", &whole[..whole.len() - 9]);
-    assert_mentions(&bench.says("merge -o sum sum cut", 0), &["end early", "Merged 2 files"]);
+    assert_mentions(
+        &bench.says("merge -o sum sum cut", 0),
+        &["end early", "such as cut", "Merged 2"],
+    );
 }
 
 #[test]

@@ -76,14 +76,17 @@ fn shares_count_the_bytes_that_ran() {
         &bench.says("show perf.data --binary app", 0),
         &[
             "Recording with 10 samples",
-            "app has enough samples",
+            "app has at least the samples",
             "app has no source lines",
             &format!("100.0% 1000 yes {BUILD_ID} {APP}"),
             "64.6% 750 main\n35.3% 250 250 leaf\n",
         ],
     );
     bench.put("short", started().sample(PID, &turns(BASE, 25)).file());
-    assert_mentions(&bench.says("check short", 0), &["too few samples", "about 10 times as long"]);
+    assert_mentions(
+        &bench.says("check short", 0),
+        &["too few samples", "at least 10 times as long"],
+    );
 }
 
 #[test]

@@ -62,7 +62,8 @@ fn prefetches_are_written_as_far_as_llvm_reads_them() {
     let warnings = diagnostics(&mut bench.layout("--prefetch hints"));
     assert_mentions(&warnings, &["LLVM 22 would reject: prefetches (i)", "can name: 1"]);
     assert_eq!(warnings.lines().count(), 2, "{warnings}");
-    assert_eq!(bench.profiles(), ["v1\nf main\nt4,0\nf idle alias\nt0,0\n", ""]);
+    let build = format!("#Profiled binary build ID: {}", crate::support::elf::BUILD_ID);
+    assert_eq!(bench.profiles(), [&format!("v1\n{build}\nf main\nt4,0\nf idle alias\nt0,0\n"), ""]);
     bench.put("hints", "1,2\n3;4\n");
     assert_mentions(
         &run_failing(&mut bench.layout("--prefetch hints"), 2),

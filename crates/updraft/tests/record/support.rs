@@ -95,7 +95,7 @@ pub(crate) fn summary(command: &mut Command) -> String {
 #[track_caller]
 pub(crate) fn figure(summary: &str, label: &str) -> f64 {
     let rest = summary.split_once(label).unwrap_or_else(|| panic!("no {label} in {summary}")).1;
-    rest.trim_start().split([' ', '%']).next().unwrap().parse().unwrap()
+    rest.trim_start().split([' ', '%']).next().unwrap().replace(',', "").parse().unwrap()
 }
 
 /// A command in a process group of its own, with pipes to talk to `busy serve` through.

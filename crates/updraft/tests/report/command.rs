@@ -37,7 +37,7 @@ fn mistakes_are_explained_and_damage_nothing() {
         ("page.html log maple", "maple has no line of a JIT's"),
         ("page.html run.ap --binary maple", "--binary does not apply"),
         ("page.html maple --abc run.ap", "--abc does not apply"),
-        ("app run.ap", "overwrite the program app"),
+        ("app run.ap", "write app: that would overwrite a program"),
         ("log log", "overwrite log, which is an input"),
         ("other.ap run.ap", "overwrite other.ap, which is an ArkCompiler"),
         ("absent/page.html run.ap", "cannot write absent/page.html"),

@@ -102,13 +102,11 @@ impl Tracee {
 
     pub(super) fn registers(&self) -> Registers {
         let raw = self.raw_registers();
-        Registers {
-            general: GENERAL.map(|index| raw[index as usize]),
-            rip: raw[libc::RIP as usize],
-            rflags: raw[libc::EFLAGS as usize],
-            fs_base: raw[libc::FS_BASE as usize],
-            gs_base: raw[libc::GS_BASE as usize],
-        }
+        let mut all = Registers::default();
+        [all.rip, all.rflags, all.fs_base, all.gs_base] =
+            [libc::RIP, libc::EFLAGS, libc::FS_BASE, libc::GS_BASE].map(|it| raw[it as usize]);
+        all.general = GENERAL.map(|index| raw[index as usize]);
+        all
     }
 
     pub(super) fn set_registers(&self, registers: &Registers) {

@@ -6,7 +6,7 @@ use std::process::{ExitCode, Stdio};
 
 use anyhow::{Context, bail, ensure};
 use updraft_binary::Binary;
-use updraft_io::{FileError, StagedFile, grouped};
+use updraft_io::{Content, FileError, StagedFile, grouped};
 use updraft_propeller::{Options, generate_with_outline};
 use updraft_report::Page;
 use updraft_toolchain::{
@@ -119,7 +119,7 @@ impl Run<'_> {
             input.metadata().map_err(|cause| FileError::new("read", input, cause))?;
         }
         if std::path::absolute(output)?.parent().is_some_and(Path::exists) {
-            StagedFile::create(output)?;
+            StagedFile::holding(Content::Program, output)?;
         }
         if let Some(folder) = args.save_layout.as_ref().filter(|it| it.exists() && !it.is_dir()) {
             bail!("{} is a file. Give --save-layout a folder", shown(folder));

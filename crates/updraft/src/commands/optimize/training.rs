@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::ensure;
-use updraft_io::grouped;
+use updraft_io::{counted, grouped};
 use updraft_record::{Options, Source, record};
 use updraft_toolchain::Tool;
 
@@ -80,8 +80,7 @@ pub(super) fn record_runs(
         Some(Source::Timer) | None => format!("{} timer samples", grouped(samples)),
         Some(source) => format!("{} branches by {source}", grouped(branches)),
     };
-    let count = recordings.len();
-    phase.finish(format_args!("{amount}, in {count} run{}", if count == 1 { "" } else { "s" }));
+    phase.finish(format_args!("{amount}, in {}", counted(recordings.len(), "run")));
     warnings.iter().for_each(warn);
     Ok((recordings, branches))
 }

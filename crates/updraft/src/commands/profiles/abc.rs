@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use serde_json::json;
 use updraft_ark::abc::{self, AbcFile, Method};
+use updraft_io::counted;
 
 use super::check::Findings;
 use super::family::Family;
@@ -16,7 +17,7 @@ use super::flags::{Flag, Flags};
 use super::input::{BadContent, Input, shown};
 use super::input_list::add_folder;
 use super::show::{Format, View, print_json};
-use super::table::{self, counted};
+use super::table;
 
 pub(crate) struct Bytecode {
     /// For an entry of a package, the package's path joined with the entry's.

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
+use updraft_io::counted;
 
 use super::native::name_cell;
-use super::table::{self, Top, counted, share};
+use super::table::{self, Top, share};
 
 /// A method and the module or file that it is in.
 pub(super) type Label = [String; 2];

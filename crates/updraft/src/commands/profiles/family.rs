@@ -51,6 +51,10 @@ pub(super) fn detect(input: &Input) -> Result<&'static dyn Family, BadContent> {
         let start = head[..head.len().min(14)].escape_ascii();
         let (problem, advice) = match head {
             [] => ("is empty".into(), "Check that the program ran to the point where it saves"),
+            _ if JitLog.recognizes(head) => (
+                "is not a profile, but other text".into(),
+                "If it is a JIT log, give it to `updraft show`, `check` or `report`",
+            ),
             _ => (
                 format!("is not a profile: at offset 0x0: expected a known magic number, but found \"{start}\""),
                 "`updraft show --help` lists what updraft reads",

@@ -1,10 +1,9 @@
 //! A file or standard input, whose start can be looked at before its family reads it.
 
 use std::fmt::{self, Display};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::os::fd::AsFd;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use updraft_io::{FileError, ReadError, printable_path, read_rest};
@@ -35,12 +34,6 @@ pub(crate) struct BadContent {
 /// A path as the terminal should see it.
 pub(crate) fn shown(path: &Path) -> impl Display + '_ {
     printable_path(if path == "-" { Path::new("standard input") } else { path })
-}
-
-/// Whether two paths lead to one existing file.
-pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
-    let identity = |path: &Path| fs::metadata(path).ok().map(|file| (file.dev(), file.ino()));
-    identity(one).is_some_and(|one| Some(one) == identity(other))
 }
 
 impl Input {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
-use updraft_io::{decode_text, printable};
+use updraft_io::{counted, decode_text, printable};
 use updraft_jit::{Deopts, Log, MainThread, Summary};
 
 use super::check::Findings;
@@ -15,7 +15,7 @@ use super::family::Family;
 use super::flags::{Flag, Flags};
 use super::input::{BadContent, Input, shown};
 use super::show::{Format, View, print_json};
-use super::table::{self, Top, counted};
+use super::table::{self, Top};
 use crate::terminal;
 
 pub(crate) struct JitLog;
@@ -144,7 +144,7 @@ pub(super) fn overview(log: &Log, summary: &Summary) -> Vec<String> {
         let time = ms(summary.compile_time);
         lines.push(format!("{compiled} took {time} ms{code}. {failed} failed, {skipped} skipped."));
     }
-    let total = |rows: &[Deopts]| rows.iter().map(|row| row.count as usize).sum();
+    let total = |rows: &[Deopts]| rows.iter().map(|row| row.count).sum::<u64>();
     if !summary.deopts.is_empty() || !summary.invalidations.is_empty() {
         let checks = counted(total(&summary.deopts), "failed check");
         let invalidations = counted(total(&summary.invalidations), "invalidation");
@@ -153,7 +153,7 @@ pub(super) fn overview(log: &Log, summary: &Summary) -> Vec<String> {
     }
     lines.extend(summary.main_thread.map(main_thread));
     if summary.unsent_reports > 0 {
-        let reports = counted(summary.unsent_reports as usize, "report");
+        let reports = counted(summary.unsent_reports, "report");
         lines.push(format!("The VM could not send {reports}."));
     }
     lines

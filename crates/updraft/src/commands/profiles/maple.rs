@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use updraft_io::printable;
+use updraft_io::{counted, printable};
 use updraft_maple::{FunctionName, Hotness, Kind, Options, Profile};
 
 use super::check::{Findings, Verdict};
@@ -16,7 +16,7 @@ use super::flags::{Flag, Flags};
 use super::input::{Input, shown};
 use super::merge::{MergePolicy, Merger, Rejection};
 use super::show::{Format, View, print_json};
-use super::table::{self, Top, counted};
+use super::table::{self, Top};
 use crate::terminal;
 
 pub(super) struct Maple;
@@ -59,7 +59,7 @@ fn origin(profile: &Profile) -> String {
 }
 
 fn content(profile: &Profile) -> String {
-    let functions = profile.functions.iter().map(|block| block.items.len()).sum();
+    let functions: usize = profile.functions.iter().map(|block| block.items.len()).sum();
     format!("{} in {}", counted(functions, "function"), counted(profile.modules().len(), "module"))
 }
 
@@ -172,7 +172,7 @@ fn print_summary(
     write!(out, "{}", counted(functions.len(), "function"))?;
     if let Some(threshold) = hotness.threshold() {
         let hot = functions.iter().filter(|(_, key)| hotness.is_function_hot(key)).count();
-        write!(out, ", {hot} hot (from {})", counted(threshold as usize, "call"))?;
+        write!(out, ", {hot} hot (from {})", counted(threshold, "call"))?;
     }
     writeln!(out, ", {} with block counters.", hotness.keys(Kind::CounterRange).len())?;
 

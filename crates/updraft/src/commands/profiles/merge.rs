@@ -5,12 +5,12 @@ use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use serde::Serialize;
-use updraft_io::replace_file;
+use updraft_io::{is_same_file, replace_file};
 
 use super::ark_dynamic::ArkDynamic;
 use super::ark_static::ArkStatic;
 use super::family::Family;
-use super::input::{is_same_file, shown};
+use super::input::shown;
 use super::input_list::{Weighted, expand_weighted};
 use super::maple::Maple;
 use super::native::Native;
@@ -119,7 +119,7 @@ pub(super) fn run(args: &Args) -> Result<ExitCode> {
     if let Some(list) = &args.list_skipped {
         let mut others = inputs.iter().map(|input| &input.path).chain([&args.output]);
         ensure!(
-            !others.any(|path| path == list || is_same_file(path, list)),
+            !others.any(|path| is_same_file(path, list)),
             "the list of skipped inputs would overwrite {}. Give it a path of its own",
             shown(list)
         );

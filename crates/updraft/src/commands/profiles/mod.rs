@@ -33,7 +33,6 @@ pub(super) use ark_static::ArkStatic;
 pub(super) use expected::open_as;
 pub(super) use input::shown;
 pub(super) use merge::{MergePolicy, merge_files};
-pub(super) use native::is_recording;
 pub(super) use show::write_dump;
 
 #[derive(clap::Subcommand)]

@@ -4,11 +4,11 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use serde::Serialize;
-use updraft_io::{FileError, StagedFile, printable};
+use updraft_io::{FileError, StagedFile, is_same_file, printable};
 
 use super::family::detect_or_log;
 use super::flags::{Build, Flags, Heat};
-use super::input::{Input, is_same_file, shown};
+use super::input::{Input, shown};
 use super::table::Top;
 use super::write_behind::WriteBehind;
 
@@ -90,7 +90,6 @@ pub(crate) fn write_dump(
     if is_same_file(profile, output) {
         bail!("the dump would overwrite the profile {}. Choose another output", shown(profile));
     }
-    crate::commands::outputs::spare_programs_and_recordings(output)?;
     let mut staged = StagedFile::create(output)?;
     if staged.file().is_terminal() {
         let mut text = Vec::new();

@@ -5,15 +5,13 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use updraft_io::{FileLock, replace_file};
+use updraft_io::{Content, FileLock, counted, is_same_file, replace_file};
 
 use super::family::{Family, detect};
 use super::flags::{Build, Flag, Flags, Heat};
-use super::input::{BadContent, Input, is_same_file, shown};
+use super::input::{BadContent, Input, shown};
 use super::input_list::Weighted;
 use super::merge::Skipped;
-use super::table::counted;
-use crate::commands::outputs::spare_programs_and_recordings;
 use crate::terminal;
 
 #[derive(Clone, Copy, Default)]
@@ -91,8 +89,9 @@ pub(super) fn merge(
     skipped: &mut Vec<Skipped>,
 ) -> Result<String> {
     let (found, output_name) = (counted(inputs.len(), "file"), shown(output));
-    spare_programs_and_recordings(output)?;
-    let is_output = |path: &Path| path == output || is_same_file(output, path);
+    // The write would refuse too, but only after all the work.
+    Content::Other.check_replacing(output)?;
+    let is_output = |path: &Path| is_same_file(output, path);
     // Other processes may be adding to the same file.
     let _lock = inputs
         .iter()

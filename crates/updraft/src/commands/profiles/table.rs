@@ -80,16 +80,6 @@ pub(super) fn print<T, const N: usize>(
     Ok(())
 }
 
-/// "1 method", "2 methods".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
-        _ if noun.ends_with('s') || noun.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{count} {noun}{ending}")
-}
-
 /// `part` of `whole` in percent. Only all of it gives 100%.
 pub(super) fn percent(part: u128, whole: u128) -> String {
     let tenths = part * 1000 / whole.max(1);

@@ -3,12 +3,12 @@ use std::collections::HashMap;
 use anyhow::Result;
 use updraft_ark::Text;
 use updraft_ark::dynamic_ap::{Access, Define, Method, Profile, RecordId, Sample};
+use updraft_io::counted;
 
 use super::bytecode::Pairing;
 use super::names::{TypeNames, method_name, module_name};
 use crate::commands::profiles::abc::Bytecode;
 use crate::commands::profiles::diff::{Changes, Label, pair_up};
-use crate::commands::profiles::table::counted;
 
 /// What makes a method of one profile the same as one of the other.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

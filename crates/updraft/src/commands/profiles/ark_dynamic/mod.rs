@@ -12,6 +12,7 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::json;
 use updraft_ark::dynamic_ap::{self, Profile, Stored};
+use updraft_io::counted;
 
 use self::bytecode::Pairing;
 use self::sum::Sum;
@@ -22,7 +23,6 @@ use super::flags::{Flag, Flags};
 use super::input::{Input, shown};
 use super::merge::{MergePolicy, Merger};
 use super::show::{Format, View, print_json};
-use super::table::counted;
 
 pub(crate) struct ArkDynamic;
 

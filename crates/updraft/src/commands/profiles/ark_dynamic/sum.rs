@@ -5,11 +5,11 @@ use std::thread;
 
 use anyhow::{Context, Result, bail};
 use updraft_ark::dynamic_ap::{Profile, Run};
+use updraft_io::counted;
 
 use super::{ArkDynamic, content, heap};
 use crate::commands::profiles::input::{Input, shown};
 use crate::commands::profiles::merge::{MergePolicy, Merger, Rejection};
-use crate::commands::profiles::table::counted;
 use crate::terminal;
 
 /// Adding fewer methods takes too little time to be worth a thread.

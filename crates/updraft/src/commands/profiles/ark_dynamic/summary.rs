@@ -2,11 +2,12 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use updraft_ark::dynamic_ap::{Access, Method, Mode, Profile, RecordId};
+use updraft_io::counted;
 
 use super::bytecode::Pairing;
 use super::names::{TypeNames, method_name, module_name};
 use crate::commands::profiles::abc::{site, source};
-use crate::commands::profiles::table::{self, Top, bias, counted};
+use crate::commands::profiles::table::{self, Top, bias};
 
 type Located<'a> = (&'a RecordId, u32, &'a Method);
 

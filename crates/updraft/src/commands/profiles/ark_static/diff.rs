@@ -1,12 +1,12 @@
 use anyhow::{Context, Result};
 use updraft_ark::static_ap::{ClassContext, Merger, Method, Profile};
+use updraft_io::counted;
 
 use super::bytecode::Pairing;
 use super::events;
 use crate::commands::profiles::abc::Bytecode;
 use crate::commands::profiles::diff::{Changes, Label, pair_up};
 use crate::commands::profiles::input::{Input, shown};
-use crate::commands::profiles::table::counted;
 
 /// Reads both profiles, sorted and with one file table, so that equal content is equal.
 fn read_aligned(inputs: [Input; 2]) -> Result<[Profile; 2]> {

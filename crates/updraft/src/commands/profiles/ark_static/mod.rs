@@ -9,6 +9,7 @@ use std::io::Write;
 use anyhow::Result;
 use serde_json::json;
 use updraft_ark::static_ap::{self, ClassContext, DumpFilter, MergeError, Method, Profile};
+use updraft_io::counted;
 
 use self::bytecode::Pairing;
 use super::check::{Findings, Verdict};
@@ -18,7 +19,6 @@ use super::flags::{Flag, Flags};
 use super::input::{Input, shown};
 use super::merge::{MergePolicy, Merger, Rejection};
 use super::show::{Format, View, print_json};
-use super::table::counted;
 
 pub(crate) struct ArkStatic;
 

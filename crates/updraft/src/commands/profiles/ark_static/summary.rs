@@ -2,11 +2,12 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 
 use updraft_ark::static_ap::{InlineCache, Method, Profile};
+use updraft_io::counted;
 
 use super::bytecode::Pairing;
 use super::events;
 use crate::commands::profiles::abc::{site, source};
-use crate::commands::profiles::table::{self, Top, bias, counted};
+use crate::commands::profiles::table::{self, Top, bias};
 
 /// A method with its file index, its offset and its events.
 type Located<'a> = (i32, u32, &'a Method, u64);

@@ -1,10 +1,9 @@
-use updraft_io::printable;
+use updraft_io::{counted, printable};
 use updraft_propeller::{CcProfile, FunctionProfile};
 
 use super::pairing::Pairing;
 use super::{module_of, name_of, placed_blocks};
 use crate::commands::profiles::diff::{Changes, overlap, pair_up};
-use crate::commands::profiles::table::counted;
 
 type Key<'a> = (Option<&'a Box<[u8]>>, Option<&'a [u8]>, Option<u64>);
 

@@ -7,7 +7,7 @@ mod summary;
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use updraft_io::{decode_text, printable};
+use updraft_io::{counted, decode_text, printable};
 use updraft_propeller::{CcProfile, CcVersion, FunctionProfile};
 
 use super::check::Findings;
@@ -17,7 +17,6 @@ use super::flags::{Flag, Flags};
 use super::input::{BadContent, Input, shown};
 use super::native::Code;
 use super::show::{Format, View, print_json};
-use super::table::counted;
 use crate::terminal;
 use pairing::Pairing;
 
@@ -45,7 +44,8 @@ fn placed_blocks(function: &FunctionProfile) -> usize {
 }
 
 fn description(profile: &CcProfile, version: CcVersion) -> [String; 2] {
-    let sum = |count: fn(&FunctionProfile) -> usize| profile.functions.iter().map(count).sum();
+    let sum =
+        |count: fn(&FunctionProfile) -> usize| profile.functions.iter().map(count).sum::<usize>();
     let mut content = format!(
         "{}, with {} in {}",
         counted(profile.functions.len(), "function"),

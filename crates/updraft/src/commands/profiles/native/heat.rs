@@ -124,8 +124,7 @@ impl<'a> Heat<'a> {
                 of_only.push((part.clone(), rows.clone()));
             }
             let shares = rows.iter().filter_map(|row| scale.spot(row)).map(|(.., share)| share);
-            let (share, coverage) =
-                (shares.fold(0.0, |sum, it| sum + it), Coverage::of(&part, &rows));
+            let (share, coverage) = (shares.fold(0.0, |sum, it| sum + it), Coverage::of(&part));
             let (is_named, has_lines) =
                 (is_chosen || file.is_some(), heat.lines.len() > lines_before);
             heat.binaries.push(HotBinary { part, rows, share, coverage, is_named, has_lines });

@@ -11,7 +11,7 @@ use std::io::Write;
 
 use anyhow::{Result, bail};
 use updraft_binary::Binary;
-use updraft_io::printable;
+use updraft_io::{Content, counted, printable};
 use updraft_samples::{Kind, Merged, MergedBinary};
 
 use super::check::{Findings, Verdict};
@@ -21,7 +21,6 @@ use super::flags::{Flag, Flags};
 use super::input::{BadContent, Input, shown};
 use super::merge::{MergePolicy, Merger};
 use super::show::{Format, View, print_json};
-use super::table::counted;
 use crate::terminal;
 use enough::Coverage;
 use heat::Heat;
@@ -30,8 +29,8 @@ pub(super) use code::{Code, name_cell, source_cell};
 
 pub(super) struct Native;
 
-pub(crate) fn is_recording(head: &[u8]) -> bool {
-    head.starts_with(b"PERFILE2") || head.starts_with(b"2ELIFREP")
+fn is_recording(head: &[u8]) -> bool {
+    Content::of(head) == Content::Recording
 }
 
 fn load(input: Input) -> Result<Merged> {
@@ -46,13 +45,13 @@ fn load(input: Input) -> Result<Merged> {
 }
 
 fn origin(merged: &Merged, is_recording: bool) -> String {
-    let samples = counted(merged.total(Kind::Samples) as usize, "sample");
+    let samples = counted(merged.total(Kind::Samples), "sample");
     match merged.total(Kind::Recordings) {
         _ if is_recording => format!("Recording with {samples}"),
         // A query has picked some builds' rows.
         0 => "Merged counts".into(),
         count => {
-            format!("Merged counts of {} with {samples}", counted(count as usize, "recording"))
+            format!("Merged counts of {} with {samples}", counted(count, "recording"))
         }
     }
 }
@@ -160,7 +159,7 @@ impl Family for Native {
             findings.add(verdict, line);
         }
         if let Some(main) = by_observations(parts).first() {
-            findings.lines.push(Coverage::of(main, &main.rows()).sentence(&file_name_of(main)));
+            findings.lines.push(Coverage::of(main).sentence(&file_name_of(main)));
         }
         Ok(findings)
     }

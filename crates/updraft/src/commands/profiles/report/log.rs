@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use updraft_io::{decode_text, printable};
+use updraft_io::{counted, decode_text, printable};
 use updraft_jit::{Log, Summary};
 use updraft_report::Page;
 
@@ -11,7 +11,7 @@ use super::hot_code::short;
 use super::summary;
 use crate::commands::profiles::input::{Input, shown};
 use crate::commands::profiles::jit_log::{self, JitLog};
-use crate::commands::profiles::table::{Top, counted};
+use crate::commands::profiles::table::Top;
 
 pub(super) fn page(first: Input, others: &[PathBuf]) -> Result<Page> {
     let log = if others.is_empty() { JitLog::read(first)? } else { joined(first, others)? };
@@ -69,12 +69,12 @@ fn findings(found: &Summary) -> Vec<String> {
             .function
             .as_deref()
             .map(|function| format!(", with the most ({}) in {}", worst.count, name(function)));
-        let checks = counted(total as usize, "check");
+        let checks = counted(total, "check");
         format!("{checks} failed in compiled code{}.", place.unwrap_or_default())
     });
     let invalidations = found.invalidations.first().map(|_| {
         let total: u64 = found.invalidations.iter().map(|row| row.count).sum();
-        format!("Compiled code was invalidated {}.", counted(total as usize, "time"))
+        format!("Compiled code was invalidated {}.", counted(total, "time"))
     });
     let slowest = found.compilations.first().map(|worst| {
         let (method, ms) = (name(&worst.method), worst.time.as_secs_f64() * 1e3);

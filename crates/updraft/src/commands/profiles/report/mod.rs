@@ -10,21 +10,20 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use updraft_binary::Binary;
-use updraft_io::StagedFile;
+use updraft_io::{StagedFile, counted, is_same_file};
 use updraft_propeller::{Options, generate_with_outline};
 use updraft_report::Page;
 
 use super::check::Verdict;
 use super::family::{Family, detect, detect_or_log};
 use super::flags::{Build, Flag, Flags, Heat};
-use super::input::{Input, is_same_file, shown};
+use super::input::{Input, shown};
 use super::input_list::expand;
 use super::jit_log::JitLog;
 use super::merge::{MergePolicy, merge_files};
 use super::native::Native;
 use super::show::{Format, View};
-use super::table::{Top, counted};
-use crate::commands::outputs::spare_programs;
+use super::table::Top;
 use crate::terminal;
 
 /// Write one HTML page that shows a profile, and loads nothing from the network
@@ -76,7 +75,7 @@ fn protect(output: &Path, inputs: &[PathBuf]) -> Result<()> {
     let what = match detect(&existing) {
         _ if inputs.iter().any(|input| is_same_file(input, output)) => "an input",
         Ok(family) => family.name(),
-        Err(_) => return spare_programs(output),
+        Err(_) => return Ok(()),
     };
     bail!("the page would overwrite {}, which is {what}. Choose another output", shown(output))
 }

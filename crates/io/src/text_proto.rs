@@ -1,7 +1,7 @@
 //! Protobuf's text format, read field by field by code that knows the schema.
 //!
 //! ```
-//! use updraft_samples::text_proto::TextReader;
+//! use updraft_io::text_proto::TextReader;
 //!
 //! let mut sizes = Vec::<u32>::new();
 //! TextReader::read("size: 0x10  size: [1, 2]  # three in all", |name, value| match name {
@@ -9,10 +9,10 @@
 //!     _ => Err(value.unknown(name)),
 //! })?;
 //! assert_eq!(sizes, [16, 1, 2]);
-//! # Ok::<(), updraft_samples::text_proto::TextError>(())
+//! # Ok::<(), updraft_io::text_proto::TextError>(())
 //! ```
 
-use updraft_io::printable;
+use crate::printable;
 
 /// The text breaks the format or the schema.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

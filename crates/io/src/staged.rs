@@ -1,52 +1,14 @@
+//! Replaces files in one step.
+
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::{FileError, decode_text, printable};
-
-/// A pipe may never end, and only reading it tells.
-const LONGEST_STREAM: u64 = 1 << 30;
-
-/// Reads a whole file or pipe, and refuses one of more than `limit` bytes.
-pub fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| read_rest(&file, &mut bytes, limit));
-    read.map(|()| bytes).map_err(|cause| FileError::new("read", path, cause))
-}
-
-/// Adds the rest of `file` to `bytes`, which has what was read of it so far.
-///
-/// It fails if the whole exceeds `limit`, or 1 GiB for a pipe, or if the file shrinks meanwhile.
-pub fn read_rest(file: &File, bytes: &mut Vec<u8>, limit: u64) -> io::Result<()> {
-    let before = file.metadata()?;
-    let limit = if before.is_file() { limit } else { limit.min(LONGEST_STREAM) };
-    // Files under /proc hold more than their size, and those under /sys less.
-    let mut wanted = before.len();
-    while wanted.max(bytes.len() as u64) <= limit {
-        // One byte more shows the end. Growing by hand keeps the buffer within the limit.
-        let room = wanted.saturating_sub(bytes.len() as u64) + 1;
-        bytes.try_reserve_exact(room as usize)?;
-        if (file.take(room).read_to_end(bytes)? as u64) < room {
-            let has_shrunk = before.is_file() && file.metadata()?.len() < before.len();
-            return if has_shrunk { Err(ErrorKind::UnexpectedEof.into()) } else { Ok(()) };
-        }
-        wanted = (2 * bytes.len() as u64).max(8192).min(limit);
-    }
-    let limit = match limit.trailing_zeros() {
-        30.. => format!("{} GiB", limit >> 30),
-        20.. => format!("{} MiB", limit >> 20),
-        _ => format!("{limit} bytes"),
-    };
-    Err(io::Error::new(ErrorKind::FileTooLarge, format!("it exceeds the limit of {limit}")))
-}
-
-/// Like [`read_file`], then [`decode_text`].
-pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
-    Ok(decode_text(&read_file(path, limit)?).into_owned())
-}
+use crate::{Content, FileError, printable};
 
 /// Replaces a file, so that a reader or a crash sees the old content or the new, never a mixture.
 pub fn replace_file(path: &Path, content: &[u8]) -> Result<(), FileError> {
@@ -74,7 +36,15 @@ enum Sink {
 
 impl StagedFile {
     /// Starts a replacement. Symbolic links are followed, and an existing file's mode is kept.
+    ///
+    /// It refuses to replace a program or a recording.
     pub fn create(path: &Path) -> Result<Self, FileError> {
+        Self::holding(Content::Other, path)
+    }
+
+    /// Like [`create`](Self::create), for new content that may be a program or a recording.
+    pub fn holding(content: Content, path: &Path) -> Result<Self, FileError> {
+        content.check_replacing(path)?;
         let sink = Sink::open(path).map_err(|cause| FileError::new("write", path, cause))?;
         Ok(Self { path: path.to_owned(), sink })
     }
@@ -120,6 +90,10 @@ impl StagedFile {
 
 impl Sink {
     fn open(path: &Path) -> io::Result<Self> {
+        // It may lead to a log that the shell appends to.
+        if path == "/dev/stdout" {
+            return Ok(Self::Stream(io::stdout().as_fd().try_clone_to_owned()?.into()));
+        }
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return File::options().write(true).open(path).map(Self::Stream);
@@ -139,37 +113,6 @@ impl Sink {
 
 fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
-}
-
-/// An exclusive lock for a read-modify-replace cycle, held until dropped.
-#[derive(Debug)]
-pub struct FileLock {
-    side_file: File,
-}
-
-impl FileLock {
-    /// Waits for the lock of `path`. It lives on `PATH.lock`, because a rename replaces the inode.
-    pub fn acquire(path: &Path) -> Result<Self, FileError> {
-        let mut name = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()).into_os_string();
-        name.push(".lock");
-        let lock = || {
-            let file = File::options().append(true).create(true).open(&name)?;
-            loop {
-                match file.lock() {
-                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                    result => return result.map(|()| Self { side_file: file }),
-                }
-            }
-        };
-        lock().map_err(|cause| FileError::new("lock", path, cause))
-    }
-}
-
-impl Drop for FileLock {
-    /// Closing is not enough, as a child that was forked meanwhile shares the open file.
-    fn drop(&mut self) {
-        let _ = self.side_file.unlock();
-    }
 }
 
 #[cfg(test)]
@@ -200,35 +143,16 @@ mod tests {
     }
 
     #[test]
-    fn endless_input_is_refused() {
-        assert_eq!(
-            read_file(Path::new("/dev/zero"), 100).unwrap_err().kind(),
-            ErrorKind::FileTooLarge
-        );
-    }
-
-    #[test]
-    fn a_copy_of_the_descriptor_does_not_keep_the_lock() {
+    fn only_its_own_kind_replaces_a_program_or_a_recording() {
         let folder = tempfile::tempdir().unwrap();
-        let lock = FileLock::acquire(&folder.path().join("out")).unwrap();
-        let _inherited = lock.side_file.try_clone().unwrap();
-        drop(lock);
-        File::open(folder.path().join("out.lock")).unwrap().try_lock().unwrap();
-    }
-
-    #[test]
-    fn the_lock_serializes_updates() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("count");
-        replace_file(&path, &[0]).unwrap();
-        std::thread::scope(|scope| {
-            for _ in 0..8 {
-                scope.spawn(|| {
-                    let _lock = FileLock::acquire(&path).unwrap();
-                    replace_file(&path, &[read_file(&path, 1).unwrap()[0] + 1]).unwrap();
-                });
-            }
-        });
-        assert_eq!(fs::read(&path).unwrap(), [8]);
+        let path = folder.path().join("out");
+        let kinds = [Content::Program, Content::Recording, Content::Other];
+        for old in [&b"\x7fELF"[..], b"#!/bin/sh", b"PERFILE2", b"2ELIFREP"] {
+            fs::write(&path, old).unwrap();
+            let allowed = kinds.iter().filter(|&&new| StagedFile::holding(new, &path).is_ok());
+            assert_eq!(Vec::from_iter(allowed), [&Content::of(old)]);
+            assert!(replace_file(&path, b"v1").is_err());
+            assert_eq!(fs::read(&path).unwrap(), old);
+        }
     }
 }
