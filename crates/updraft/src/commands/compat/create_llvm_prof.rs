@@ -10,7 +10,8 @@ use updraft_layout::Params;
 use updraft_propeller::{Comments, Job, Preset};
 use updraft_samples::{Accept, Identify, InputKind};
 
-use super::google_flags::{self, Flag, Flags, list_file, split_paths};
+use super::generator;
+use super::google_flags::{Flag, Flags, list_file, split_paths};
 use crate::terminal;
 
 #[rustfmt::skip]
@@ -40,7 +41,7 @@ pub(super) const FLAGS: &[Flag] = &[
 ];
 
 pub(super) fn run(arguments: &[OsString]) -> anyhow::Result<ExitCode> {
-    google_flags::run("create_llvm_prof", FLAGS, arguments, |flags, job| {
+    generator::run("create_llvm_prof", FLAGS, arguments, |flags, job| {
         ensure!(
             flags.value("format") == "propeller",
             "updraft replaces only --format=propeller. For sample profiles, use llvm-profgen"

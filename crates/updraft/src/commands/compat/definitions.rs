@@ -5,7 +5,7 @@
 use clap::{Arg, ArgAction, Command, CommandFactory, ValueEnum, ValueHint};
 
 use super::google_flags::{self, Flag};
-use super::{Tool, aptool, create_llvm_prof, generate_propeller_profiles, profdump};
+use super::{Tool, aptool, create_llvm_prof, generate_propeller_profiles, profdump_options};
 
 pub(in crate::commands) fn definitions() -> impl Iterator<Item = Command> {
     Tool::value_variants().iter().map(|tool| match tool {
@@ -15,7 +15,7 @@ pub(in crate::commands) fn definitions() -> impl Iterator<Item = Command> {
             from_flags("generate_propeller_profiles", generate_propeller_profiles::FLAGS)
                 .about("Make layout profiles as llvm-propeller's generator does")
         }
-        Tool::Profdump => from_usage("profdump", profdump::USAGE)
+        Tool::Profdump => from_usage("profdump", profdump_options::USAGE)
             .about("Dump and merge profiles of ArkCompiler's dynamic runtime"),
         Tool::Aptool => aptool::Arguments::command().bin_name("updraft compat aptool"),
     })

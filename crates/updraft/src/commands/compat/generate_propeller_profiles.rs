@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use anyhow::ensure;
 use updraft_samples::{Accept, InputKind};
 
-use super::google_flags::{self, Flag, split_paths};
+use super::generator;
+use super::google_flags::{Flag, split_paths};
 use crate::commands::layout::message_text;
 
 #[rustfmt::skip]
@@ -27,7 +28,7 @@ const KINDS: [(&str, InputKind); 3] = [
 ];
 
 pub(super) fn run(arguments: &[OsString]) -> anyhow::Result<ExitCode> {
-    google_flags::run("generate_propeller_profiles", FLAGS, arguments, |flags, job| {
+    generator::run("generate_propeller_profiles", FLAGS, arguments, |flags, job| {
         (job.options.write_counts, job.options.build_id_comment) = (true, true);
         job.options.accept =
             flags.input_kind("profile_type", &KINDS)?.map_or(Accept::Alike, Accept::Only);

@@ -1,20 +1,15 @@
-//! The flag syntax of Google's programs, and what both Propeller generators do with a job.
+//! The flag syntax of Google's programs.
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::str::FromStr;
 
 use anyhow::{Context, bail, ensure};
 use updraft_io::{Lines, printable, read_file};
-use updraft_propeller::{Job, Preset};
-use updraft_samples::{Accept, InputKind};
-
-use crate::commands::layout::execute;
-use crate::terminal;
+use updraft_samples::InputKind;
 
 /// A flag's name, default and meaning. A default of `true` or `false` makes it a switch.
 pub(super) type Flag = (&'static str, &'static str, &'static str);
@@ -40,28 +35,6 @@ pub(super) struct Flags {
     given: HashMap<&'static str, OsString>,
 }
 
-/// Parses the command line, makes a job of it, and runs that.
-pub(super) fn run(
-    tool: &str,
-    own: &[Flag],
-    arguments: &[OsString],
-    configure: fn(&Flags, &mut Job) -> anyhow::Result<()>,
-) -> anyhow::Result<ExitCode> {
-    let mut flags = Flags { known: [own, &SHARED, &IGNORED].concat(), given: HashMap::new() };
-    flags.parse(arguments, true)?;
-    if flags.switch("help")? {
-        flags.print_help(tool)?;
-        return Ok(ExitCode::SUCCESS);
-    }
-    let mut job = Job::default();
-    job.options.preset = Preset::Propeller(Default::default());
-    job.options.llvm_major = flags.given("llvm").map(|_| flags.number("llvm")).transpose()?;
-    (job.options.accept, job.options.statistics) = (Accept::Alike, true);
-    configure(&flags, &mut job)?;
-    execute(&job, 0)?.statistics.into_iter().for_each(terminal::note);
-    Ok(ExitCode::SUCCESS)
-}
-
 /// The lines of a file that are neither blank nor comments.
 pub(super) fn list_file(path: &OsStr) -> anyhow::Result<Vec<OsString>> {
     let content = read_file(Path::new(path), LARGEST_LIST)?;
@@ -80,6 +53,11 @@ pub(super) fn is_switch((_, default, _): &Flag) -> bool {
 }
 
 impl Flags {
+    pub(super) fn new(own: &[Flag], arguments: &[OsString]) -> anyhow::Result<Self> {
+        let mut flags = Self { known: [own, &SHARED, &IGNORED].concat(), given: HashMap::new() };
+        flags.parse(arguments, true).map(|()| flags)
+    }
+
     fn find(&self, name: &[u8]) -> Option<Flag> {
         self.known.iter().copied().find(|flag| flag.0.as_bytes() == name)
     }
@@ -162,7 +140,7 @@ impl Flags {
         self.given(name).map(|_| self.read(name, &names.join(" or "), find)).transpose()
     }
 
-    fn print_help(&self, tool: &str) -> std::io::Result<()> {
+    pub(super) fn print_help(&self, tool: &str) -> std::io::Result<()> {
         let mut out = std::io::stdout().lock();
         writeln!(out, "Usage: updraft compat {tool} [--FLAG=VALUE]...\n")?;
         for (name, default, meaning) in self.known.iter().filter(|flag| !flag.2.is_empty()) {

@@ -4,8 +4,10 @@ mod aptool;
 mod create_llvm_prof;
 mod definitions;
 mod generate_propeller_profiles;
+mod generator;
 mod google_flags;
 mod profdump;
+mod profdump_options;
 
 use std::ffi::OsString;
 use std::path::Path;

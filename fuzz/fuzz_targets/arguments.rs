@@ -1,0 +1,59 @@
+//! Input lists, and the command lines and flag files that updraft parses without clap.
+#![no_main]
+
+#[allow(dead_code)]
+#[path = "../../crates/updraft/src/commands/profiles"]
+mod lists {
+    mod input;
+    mod input_list;
+
+    pub(super) fn read(argument: &str) -> anyhow::Result<usize> {
+        Ok(input_list::expand_weighted([input_list::Weighted::once(argument)])?.len())
+    }
+}
+
+#[allow(dead_code)]
+#[path = "../../crates/updraft/src/commands/compat"]
+mod tools {
+    mod google_flags;
+    mod profdump_options;
+
+    use std::ffi::OsString;
+
+    pub(super) fn google(words: &[OsString]) -> anyhow::Result<(bool, u32)> {
+        let flags = google_flags::Flags::new(&[("on", "true", ""), ("size", "1", "")], words)?;
+        Ok((flags.switch("on")?, flags.number("size")?))
+    }
+
+    pub(super) fn profdump(words: &[OsString]) -> anyhow::Result<()> {
+        profdump_options::parse(words).map(drop)
+    }
+}
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+
+use updraft_fuzz::native::put;
+use updraft_fuzz::{accepted, seed};
+
+const SEEDS: [&str; 3] = [
+    "\u{feff}a\r\n# note\n\n18446744073709551615, b\n1.5,c",
+    "--noon\n-size\n7\n--on=yes\n--flagfile=list\n--v=2",
+    "-t\n-s2\n--hot=3\n--merge\n--\na:b\nout",
+];
+
+libfuzzer_sys::fuzz_target!(init: seed("arguments", SEEDS), |data: &[u8]| {
+    // The input must name nothing outside the scratch folder.
+    if data.contains(&b'/') || data.iter().filter(|&&byte| byte == b'.').count() > 1 {
+        return;
+    }
+    let home = std::env::current_dir().unwrap();
+    std::env::set_current_dir(put("list", data).parent().unwrap()).unwrap();
+    accepted(lists::read("@list"));
+    accepted(tools::google(&["--flagfile=list".into()]));
+    let words = data.split(|&byte| byte == b'\n').map(|word| OsStr::from_bytes(word).into());
+    let words: Vec<OsString> = words.collect();
+    accepted(tools::google(&words));
+    accepted(tools::profdump(&words));
+    std::env::set_current_dir(home).unwrap();
+});
