@@ -2,6 +2,7 @@
 //!
 //! The flags are checked in `src/commands/promised.rs`, where their definitions can be seen.
 
+mod exports;
 mod json;
 mod metrics;
 mod options;
