@@ -8,6 +8,8 @@ use crate::sys::process;
 
 /// A thread that stays asleep is looked at less and less often, down to once in this many rounds.
 const MAX_SKIPPED_ROUNDS: u32 = 16;
+/// It skips one more round after each so many looks.
+const PATIENCE: u32 = 4;
 /// A thread that is owed this many stops takes one wherever it is, if the budget has slack.
 const OVERDUE_CREDIT: f64 = 5.0;
 
@@ -24,6 +26,8 @@ pub(super) struct Watched {
     baseline: Baseline,
     was_missing: bool,
     quiet_looks: u32,
+    /// Whether it has done more than start and go to sleep.
+    has_worked: bool,
 }
 
 /// The thread as of the last look that read its switches.
@@ -66,6 +70,7 @@ impl Watched {
             baseline: Baseline { is_recent: started_after.is_some(), ..Baseline::default() },
             was_missing: false,
             quiet_looks: 0,
+            has_worked: false,
         }
     }
 
@@ -79,14 +84,16 @@ impl Watched {
         // Idle threads can be owed a stop for a long time, and must stay cheap to look at.
         let wants_switches = may_be_due && (runnable || self.quiet_looks == 0);
         let switches = wants_switches.then(|| self.files.switches()).flatten();
+        let had_started = !self.schedule.cpu_time.is_zero();
         self.schedule = self.files.schedule()?;
         self.was_missing = false;
 
         let runnable_for = if runnable { since } else { Duration::ZERO };
         let cpu_used = self.claim.observe(self.schedule.cpu_time, runnable_for, interval);
         let is_active = runnable || !cpu_used.is_zero();
+        self.has_worked |= runnable || (is_active && had_started);
         self.quiet_looks = if is_active { 0 } else { self.quiet_looks.saturating_add(1) };
-        self.next_round = round + u64::from((self.quiet_looks / 4).min(MAX_SKIPPED_ROUNDS));
+        self.next_round = round + u64::from((self.quiet_looks / PATIENCE).min(MAX_SKIPPED_ROUNDS));
 
         let in_mid_run =
             switches.zip(stat.as_ref()).is_none_or(|(now, stat)| self.is_in_mid_run(now, stat));
@@ -99,6 +106,11 @@ impl Watched {
         let is_due =
             runnable && credit >= 1.0 && (in_mid_run || (slack && credit >= OVERDUE_CREDIT));
         Some(Look { cpu_used, stat: stat.filter(|_| is_active), is_due })
+    }
+
+    /// Whether one of the last few looks found it at work.
+    pub(super) fn is_busy(&self) -> bool {
+        self.has_worked && self.quiet_looks < PATIENCE
     }
 
     /// Whether a runnable thread is on a CPU or was taken off one, rather than just woken.

@@ -58,10 +58,7 @@ impl<'a> Watch<'a> {
         let (round, interval) = (self.round, budget.interval());
         let mut chosen: Vec<_> =
             self.threads.values_mut().filter(|thread| thread.next_round <= round).collect();
-        if chosen.len() > MAX_LOOKS {
-            chosen.select_nth_unstable_by_key(MAX_LOOKS, |thread| thread.next_round);
-            chosen.truncate(MAX_LOOKS);
-        }
+        take_turns(&mut chosen, |thread| (thread.is_busy(), thread.next_round));
         let (mut due, mut gone) = (Vec::new(), Vec::new());
         for thread in chosen {
             let task = thread.task;
@@ -93,5 +90,45 @@ impl<'a> Watch<'a> {
         }
         due.sort_by(|a, b| b.0.total_cmp(&a.0));
         due.into_iter().map(|(_, tid)| tid).collect()
+    }
+}
+
+/// Keeps the threads that have waited longest. `state` says whether one is busy, and since when it
+/// waits. Half of the looks go to busy ones first, or a thousand sleepers would crowd them out.
+fn take_turns<T>(threads: &mut Vec<T>, state: impl Fn(&T) -> (bool, u64)) {
+    const RESERVED: usize = MAX_LOOKS / 2;
+    if threads.len() > MAX_LOOKS {
+        threads.select_nth_unstable_by_key(RESERVED, |it| (!state(it).0, state(it).1));
+        threads[RESERVED..].select_nth_unstable_by_key(MAX_LOOKS - RESERVED, |it| state(it).1);
+        threads.truncate(MAX_LOOKS);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How often each of 1,000 threads is looked at in 500 rounds.
+    fn looks(busy: usize) -> Vec<u32> {
+        let (mut waiting_since, mut looks) = (vec![0; 1000], vec![0; 1000]);
+        for round in 1..=500 {
+            let mut chosen = Vec::from_iter(0..1000);
+            take_turns(&mut chosen, |&thread| (thread < busy, waiting_since[thread]));
+            assert_eq!(chosen.len(), MAX_LOOKS);
+            for thread in chosen {
+                waiting_since[thread] = round;
+                looks[thread] += 1;
+            }
+        }
+        looks
+    }
+
+    #[test]
+    fn sleepers_neither_crowd_out_busy_threads_nor_starve() {
+        let (few, many, all) = (looks(2), looks(100), looks(1000));
+        assert_eq!(few[..2], [500, 500]);
+        assert!(many[..100].iter().all(|&looks| looks >= 55));
+        assert!(few.iter().chain(&many).all(|&looks| looks >= 6));
+        assert!(all.iter().all(|looks| (11..=13).contains(looks)));
     }
 }
