@@ -5,6 +5,8 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
+use updraft_binary::BuildId;
+
 use crate::error::Problem;
 use crate::perf::Index;
 use crate::{Counts, Merged, frequencies};
@@ -71,14 +73,15 @@ pub(crate) enum Input {
 const LARGEST_TABLE: u64 = 4 << 30;
 
 impl Input {
-    /// A recording's file is closed, and opened again for the second pass.
-    pub(crate) fn open(path: &Path) -> Result<Self, Problem> {
-        Self::read(path, Vec::new(), File::open(path)?, true)
+    /// A recording's file is closed, and opened again for the second pass. Merged counts of other
+    /// builds than `only` are left out.
+    pub(crate) fn open(path: &Path, only: Option<&BuildId>) -> Result<Self, Problem> {
+        Self::read(path, Vec::new(), File::open(path)?, true, only)
     }
 
     /// Goes on with a file from which `start` has been read. `path` only names it.
     pub(crate) fn resume(path: &Path, start: Vec<u8>, rest: File) -> Result<Self, Problem> {
-        Self::read(path, start, rest, false)
+        Self::read(path, start, rest, false, None)
     }
 
     fn read(
@@ -86,11 +89,12 @@ impl Input {
         mut start: Vec<u8>,
         mut file: File,
         can_reopen: bool,
+        only: Option<&BuildId>,
     ) -> Result<Self, Problem> {
         (&file).take(8).read_to_end(&mut start)?;
         if start.starts_with(b"PAR1") {
             updraft_io::read_rest(&file, &mut start, LARGEST_TABLE)?;
-            return Merged::from_parquet(&start).map(Self::Merged);
+            return Merged::from_parquet(&start, only).map(Self::Merged);
         } else if start.starts_with(b"2ELIFREP") {
             return Err(Problem::Unsupported("it comes from a big-endian machine"));
         } else if !start.starts_with(b"PERFILE2") {

@@ -85,7 +85,7 @@ struct Opened {
 
 fn open(path: &Path, binary: &Binary, identify: &Identify) -> Result<Opened, Problem> {
     let (mut stats, mut recording) = (ReadStats { files: 1, ..ReadStats::default() }, None);
-    let (kind, counts) = match Input::open(path)? {
+    let (kind, counts) = match Input::open(path, identify.build_id(binary))? {
         Input::Counts(counts) => (InputKind::Frequencies, counts),
         Input::Merged(merged) => {
             let counts;

@@ -21,6 +21,17 @@ pub enum Identify {
     OtherId(BuildId),
 }
 
+impl Identify {
+    /// The id that `binary` goes by, if any.
+    pub(crate) fn build_id<'a>(&'a self, binary: &'a Binary) -> Option<&'a BuildId> {
+        match self {
+            Self::BuildId => binary.build_id(),
+            Self::Name(_) => None,
+            Self::OtherId(id) => Some(id),
+        }
+    }
+}
+
 /// Which of a recording's files are the binary.
 pub(crate) struct Selection {
     pub(crate) files: Vec<bool>,
@@ -80,7 +91,7 @@ pub(crate) fn select(
         let files = pick(&|file| has_name(file, name)).ok_or_else(|| absent(name))?;
         return Ok(Selection { files, is_unconfirmed: false });
     }
-    let expected = if let Identify::OtherId(id) = identify { Some(id) } else { binary.build_id() };
+    let expected = identify.build_id(binary);
     let has_id = |file: &MappedFile| {
         !is_huge_page_copy(file)
             && expected.is_some_and(|id| file.build_ids.iter().any(|recorded| id.matches(recorded)))

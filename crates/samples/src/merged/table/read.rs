@@ -22,12 +22,14 @@ const COLUMNS: [(&str, bool); 6] = [
 
 impl Merged {
     /// Rows may come in any order, and those with one key are added up.
-    pub(crate) fn from_parquet(file: &[u8]) -> Result<Self, Problem> {
+    ///
+    /// With `only`, another build keeps just one row with a place, which shows that it ran.
+    pub(crate) fn from_parquet(file: &[u8], only: Option<&BuildId>) -> Result<Self, Problem> {
         let (footer, mut decoder) =
             (Footer::read(file).map_err(Problem::Table)?, Decoder::for_file_of(file.len()));
         match other_version(&footer, &mut decoder).map_err(Problem::Table)? {
             Some(version) => Err(Problem::SchemaVersion(version)),
-            None => rows(&footer, &mut decoder).map_err(Problem::Table),
+            None => rows(&footer, &mut decoder, only).map_err(Problem::Table),
         }
     }
 }
@@ -46,7 +48,11 @@ fn other_version(footer: &Footer<'_>, decoder: &mut Decoder) -> Result<Option<u6
     Ok(None)
 }
 
-fn rows(footer: &Footer<'_>, decoder: &mut Decoder) -> Result<Merged, ReadError> {
+fn rows(
+    footer: &Footer<'_>,
+    decoder: &mut Decoder,
+    only: Option<&BuildId>,
+) -> Result<Merged, ReadError> {
     let columns = COLUMNS.iter().map(|&(name, is_text)| footer.column(name, is_text));
     let (columns, mut merged) = (columns.collect::<Result<Vec<_>, _>>()?, Merged::default());
     for group in footer.groups() {
@@ -54,7 +60,7 @@ fn rows(footer: &Footer<'_>, decoder: &mut Decoder) -> Result<Merged, ReadError>
         for (cells, &column) in cells.iter_mut().zip(&columns) {
             *cells = decoder.cells(footer.chunk(group, column)?)?;
         }
-        add_group(&mut merged, &cells, decoder).map_err(|what| group.expected(what))?;
+        add_group(&mut merged, &cells, decoder, only).map_err(|what| group.expected(what))?;
     }
     merged.tables.retain(|_, table| !table.is_empty());
     Ok(merged)
@@ -65,6 +71,7 @@ fn add_group(
     merged: &mut Merged,
     cells: &[Vec<u64>; 6],
     decoder: &mut Decoder,
+    only: Option<&BuildId>,
 ) -> Result<(), String> {
     let [ids, paths, kinds, froms, tos, counts] = cells;
     let mut row = 0;
@@ -82,6 +89,8 @@ fn add_group(
         if !decoder.spend(copied as u64) {
             return Err("build ids and paths of a size that fits the file".into());
         }
+        let is_unwanted = kind.has_place()
+            && only.zip(owner.build_id.as_ref()).is_some_and(|(only, id)| !only.matches(id));
         let table = match merged.tables.entry(owner) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
@@ -93,7 +102,9 @@ fn add_group(
             if counts[row] == NULL || !fits(kind, ends) {
                 return Err(format!("a count and fitting offsets in each `{}` row", kind.name()));
             }
-            grow(table, (kind, ends), counts[row]);
+            if !(is_unwanted && table.keys().any(|key| key.0.has_place())) {
+                grow(table, (kind, ends), counts[row]);
+            }
             row += 1;
         }
     }
