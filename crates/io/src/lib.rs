@@ -25,4 +25,4 @@ pub use numbers::{counted, grouped, readable_size};
 pub use read::{read_file, read_rest, read_text};
 pub use reader::{ReadError, Reader};
 pub use staged::{StagedFile, replace_file};
-pub use text::{Lines, decode_text, printable, printable_path, shell_word};
+pub use text::{Lines, decode_in_pieces, decode_text, printable, printable_path, shell_word};

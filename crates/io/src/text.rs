@@ -1,11 +1,37 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
+use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 /// Decodes UTF-8, or UTF-16 that has a byte-order mark. Malformed bytes become U+FFFD.
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Like [`decode_text`], but gives `take` a few whole lines at a time, and keeps none of them.
+pub fn decode_in_pieces(mut source: impl Read, mut take: impl FnMut(&str)) -> io::Result<()> {
+    const PIECE: usize = 1 << 16;
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
+    let (mut bytes, mut text) = (Vec::with_capacity(PIECE), String::new());
+    loop {
+        bytes.clear();
+        let is_last = source.by_ref().take(PIECE as u64).read_to_end(&mut bytes)? < PIECE;
+        let (searched, needed) = (text.len(), decoder.max_utf8_buffer_length(bytes.len()));
+        // The decoder touches all the room that it is given, so it gets only what this piece needs.
+        let mut piece = String::with_capacity(needed.unwrap_or_default());
+        let _ = decoder.decode_to_string(&bytes, &mut piece, is_last);
+        text.try_reserve(piece.len())?;
+        text.push_str(&piece);
+        if is_last {
+            take(&text);
+            return Ok(());
+        }
+        if let Some(end) = piece.rfind('\n').map(|at| searched + at + 1) {
+            take(&text[..end]);
+            text.drain(..end);
+        }
+    }
 }
 
 /// The lines of a text file whose names need not be UTF-8. Only UTF-16 is decoded.
@@ -83,6 +109,19 @@ mod tests {
     fn byte_order_marks_choose_the_encoding() {
         assert_eq!(decode_text(b"\xef\xbb\xbfv1"), "v1");
         assert_eq!(decode_text(b"\xff\xfev\x001\x00"), "v1");
+    }
+
+    #[test]
+    fn pieces_are_whole_lines_of_the_same_text() {
+        let text = format!("\u{feff}{}{}\nend", "é名😀\r\n".repeat(50_000), "x".repeat(200_000));
+        let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [[text.as_bytes(), b"\xf0\x9f"].concat(), utf16] {
+            let mut pieces = Vec::new();
+            decode_in_pieces(bytes.as_slice(), |piece| pieces.push(piece.to_owned())).unwrap();
+            assert_eq!(pieces.concat(), decode_text(&bytes));
+            assert!(pieces.len() > 5);
+            assert!(pieces.iter().rev().skip(1).all(|piece| piece.ends_with('\n')));
+        }
     }
 
     #[test]

@@ -24,7 +24,7 @@ mod write;
 
 pub use event::{Event, Level, Tier};
 pub use loops::DeoptLoop;
-pub use read::{Entry, Log};
+pub use read::{Entry, Log, LogReader};
 pub use report::{BlockUi, Stats};
 pub use summary::{Compilation, Deopts, Dump, Failure, MainThread, Skip, Summary};
 pub use write::Origin;

@@ -43,28 +43,17 @@ impl Log {
     ///
     /// For bytes that may be UTF-16, call `updraft_io::decode_text` first.
     pub fn parse(text: &str) -> Self {
-        let mut reader = Reader::default();
-        // A serial console can end a line with CR alone, and a device's shell with CR CR LF.
-        for line in text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')) {
-            // Files that were joined keep their byte-order marks.
-            let is_padding = |it: char| it.is_whitespace() || matches!(it, '\u{feff}' | '\0');
-            let mut line = envelope::without_colours(line);
-            // A log that was copied from a web page has no-break spaces.
-            if line.contains('\u{a0}') {
-                line = line.replace('\u{a0}', " ").into();
-            }
-            reader.line(line.trim_matches(is_padding));
-        }
-        let times = envelope::resolve(&reader.stamps);
-        reader.log.entries.iter_mut().zip(times).for_each(|(entry, time)| entry.time_us = time);
-        reader.log
+        let mut reader = LogReader::default();
+        reader.read(text);
+        reader.finish()
     }
 }
 
 type Thread = (Option<u32>, Option<u32>);
 
-#[derive(Default)]
-struct Reader {
+/// Makes a [`Log`] of a text that comes in pieces, and keeps only its events.
+#[derive(Debug, Default)]
+pub struct LogReader {
     log: Log,
     /// One for each entry.
     stamps: Vec<Option<Stamp>>,
@@ -78,12 +67,35 @@ struct Reader {
     system_events: HashSet<(String, i64)>,
 }
 
+#[derive(Debug)]
 struct OpenDump {
     entry: usize,
     passed_blank_line: bool,
 }
 
-impl Reader {
+impl LogReader {
+    /// Goes on with the next whole lines.
+    pub fn read(&mut self, text: &str) {
+        // A serial console can end a line with CR alone, and a device's shell with CR CR LF.
+        for line in text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')) {
+            // Files that were joined keep their byte-order marks.
+            let is_padding = |it: char| it.is_whitespace() || matches!(it, '\u{feff}' | '\0');
+            let mut line = envelope::without_colours(line);
+            // A log that was copied from a web page has no-break spaces.
+            if line.contains('\u{a0}') {
+                line = line.replace('\u{a0}', " ").into();
+            }
+            self.line(line.trim_matches(is_padding));
+        }
+    }
+
+    /// What [`Log::parse`] gives for the whole text.
+    pub fn finish(mut self) -> Log {
+        let times = envelope::resolve(&self.stamps);
+        self.log.entries.iter_mut().zip(times).for_each(|(entry, time)| entry.time_us = time);
+        self.log
+    }
+
     fn line(&mut self, line: &str) {
         if line.is_empty() {
             self.dump.iter_mut().for_each(|dump| dump.passed_blank_line = true);

@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Read};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use updraft_io::{FileError, ReadError, printable_path, read_rest};
+use updraft_io::{FileError, ReadError, decode_in_pieces, decode_text, printable_path, read_rest};
 
 /// Enough for a text format to be recognized by its first lines.
 const HEAD_SIZE: u64 = 4096;
@@ -78,14 +78,26 @@ impl Input {
     }
 
     fn read_into(self, bytes: &mut Vec<u8>) -> Result<(), FileError> {
-        let Self { path, head, file, size: size_when_opened } = self;
-        bytes.clone_from(&head);
-        let read = read_rest(&file, bytes, MAX_WHOLE_SIZE).and_then(|()| {
+        bytes.clone_from(&self.head);
+        self.conclude(read_rest(&self.file, bytes, MAX_WHOLE_SIZE))
+    }
+
+    /// Gives `take` the content as text, in pieces of whole lines.
+    pub(super) fn read_text(self, mut take: impl FnMut(&str)) -> Result<(), FileError> {
+        // A pipe may be endless, and must reach its limit before what is made of it fills the memory.
+        if !(1..=MAX_WHOLE_SIZE).contains(&self.size) {
+            return self.into_bytes().map(|bytes| take(&decode_text(&bytes)));
+        }
+        self.conclude(decode_in_pieces(self.head.chain(&self.file).take(MAX_WHOLE_SIZE), take))
+    }
+
+    fn conclude(&self, read: io::Result<()>) -> Result<(), FileError> {
+        let read = read.and_then(|()| {
             // It may have shrunk since its head was read.
-            let has_shrunk = file.metadata()?.len() < size_when_opened;
+            let has_shrunk = self.file.metadata()?.len() < self.size;
             if has_shrunk { Err(ErrorKind::UnexpectedEof.into()) } else { Ok(()) }
         });
-        read.map_err(|cause| FileError::new("read", &path, cause))
+        read.map_err(|cause| FileError::new("read", &self.path, cause))
     }
 
     /// Reads the whole content, and names the file if `parse` rejects it.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 use updraft_io::{counted, decode_text, printable};
-use updraft_jit::{Deopts, Log, MainThread, Summary};
+use updraft_jit::{Deopts, Log, LogReader, MainThread, Summary};
 
 use super::check::Findings;
 use super::family::Family;
@@ -23,11 +23,14 @@ pub(crate) struct JitLog;
 impl JitLog {
     pub(crate) fn read(input: Input) -> Result<Log> {
         let path = input.path().to_owned();
-        let bytes = input.into_bytes()?;
-        let text = decode_text(&bytes);
-        let log = Log::parse(&text);
+        let (mut reader, mut lines) = (LogReader::default(), 0);
+        input.read_text(|text| {
+            reader.read(text);
+            lines += text.lines().count();
+        })?;
+        let log = reader.finish();
         if log.entries.is_empty() {
-            let lines = counted(text.lines().count(), "line");
+            let lines = counted(lines, "line");
             let found = match log.damaged_lines {
                 0 => "none is a JIT's".into(),
                 damaged => format!("{damaged} looked like a JIT's and none was whole"),

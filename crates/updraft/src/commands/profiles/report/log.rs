@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use updraft_io::{counted, decode_text, printable};
-use updraft_jit::{Log, Summary};
+use updraft_io::{counted, printable};
+use updraft_jit::{Log, LogReader, Summary};
 use updraft_report::Page;
 
 use super::hot_code::short;
@@ -30,18 +30,23 @@ pub(super) fn page(first: Input, others: &[PathBuf]) -> Result<Page> {
 
 /// They are read as one text, so that a report that is in two of them counts once.
 fn joined(first: Input, others: &[PathBuf]) -> Result<Log> {
-    let mut all = String::new();
+    let mut reader = LogReader::default();
     for input in [Ok(first)].into_iter().chain(others.iter().map(|path| Input::open(path))) {
         let input = input?;
         let name = shown(input.path()).to_string();
-        let text = decode_text(&input.into_bytes()?).into_owned();
+        let mut has_events = false;
+        input.read_text(|text| {
+            reader.read(text);
+            has_events = has_events || !Log::parse(text).entries.is_empty();
+        })?;
         ensure!(
-            !Log::parse(&text).entries.is_empty(),
+            has_events,
             "{name} has no line of a JIT's, and a page shows one kind of file. Leave it out"
         );
-        all.extend([&text, "\n"]);
+        // A blank line ends a dumped method.
+        reader.read("\n");
     }
-    Ok(Log::parse(&all))
+    Ok(reader.finish())
 }
 
 /// The gravest first.
