@@ -1,5 +1,6 @@
 //! OpenHarmony's `aptool`, with its flags and exit codes.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{self, Write};
@@ -219,12 +220,15 @@ fn find_bytecode<'a>(
         return Ok(Vec::new());
     }
     let context = ClassContext::parse(&profile.class_context)?;
-    let at_path = |path: &Text| {
-        let path = normalized(Path::new(OsStr::from_bytes(path)));
-        bytecode.iter().find(|each| normalized(&each.path) == path)
-    };
+    let (mut by_path, mut by_checksum) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
+    for each in bytecode {
+        by_path.entry(normalized(&each.path)).or_insert(each);
+        by_checksum.entry(each.checksum()).or_default().push(each);
+    }
+    let at_path =
+        |path: &Text| by_path.get(&normalized(Path::new(OsStr::from_bytes(path)))).copied();
     for (path, checksum) in context.entries() {
-        if let Some(found) = at_path(path).filter(|found| !found.has_checksum(checksum)) {
+        if let Some(found) = at_path(path).filter(|found| found.checksum() != *checksum) {
             bail!(
                 "{path} had the checksum {checksum}, but now has {:08x}. Use the build that ran",
                 found.file.checksum()
@@ -235,10 +239,9 @@ fn find_bytecode<'a>(
         let has_name =
             |each: &&Bytecode| base_name(each.path.as_os_str().as_bytes()) == base_name(path);
         let by_content = || match context.checksum(path) {
-            Some(checksum) => bytecode
-                .iter()
-                .filter(|each| each.has_checksum(checksum))
-                .min_by_key(|each| !has_name(each)),
+            Some(checksum) => {
+                by_checksum.get(checksum)?.iter().copied().min_by_key(|each| !has_name(each))
+            }
             None => bytecode.iter().find(has_name),
         };
         at_path(path).or_else(by_content).map(|found| &found.file)

@@ -1,13 +1,17 @@
 //! Ark bytecode: what `--abc` loads, and a family of its own for `show` and `check`.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use serde::{Serialize, Serializer};
 use serde_json::json;
+use updraft_ark::Text;
 use updraft_ark::abc::{self, AbcFile, Method};
 use updraft_io::counted;
 
@@ -97,9 +101,9 @@ pub(super) fn site(code: Option<(&AbcFile, &Method)>, pc: u32) -> [String; 2] {
 pub(super) struct Abc;
 
 impl Bytecode {
-    /// Whether a static profile's class context spells this file's checksum as `text`.
-    pub(crate) fn has_checksum(&self, text: &[u8]) -> bool {
-        format!("{:08x}", self.file.checksum()).as_bytes() == text
+    /// This file's checksum, as a static profile's class context spells it.
+    pub(crate) fn checksum(&self) -> Text {
+        format!("{:08x}", self.file.checksum()).as_bytes().into()
     }
 
     fn methods(&self) -> impl Iterator<Item = &Method> {
@@ -122,7 +126,22 @@ impl Bytecode {
         )
     }
 
-    fn to_json(&self) -> serde_json::Value {
+    fn to_json(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct File<'a, C> {
+            checksum: u32,
+            classes: C,
+            path: Cow<'a, str>,
+            r#static: bool,
+            version: [u8; 4],
+        }
+        #[derive(Serialize)]
+        struct Class<'a, M> {
+            descriptor: &'a Text,
+            foreign: bool,
+            methods: M,
+            offset: u32,
+        }
         let file = &self.file;
         let method = |method: &Method| {
             let lines = file.lines(method).unwrap_or_default();
@@ -131,17 +150,28 @@ impl Bytecode {
             });
             json!({"offset": method.offset, "name": method.name, "source_file": lines.file, "instructions": code})
         };
-        let classes = file.classes().iter().map(|class| {
-            let methods: Vec<_> = class.methods.iter().map(method).collect();
-            json!({"offset": class.offset, "descriptor": class.descriptor, "foreign": class.is_foreign, "methods": methods})
+        let classes = file.classes().iter().map(move |class| Class {
+            descriptor: &class.descriptor,
+            foreign: class.is_foreign,
+            methods: Lazily(class.methods.iter().map(method)),
+            offset: class.offset,
         });
-        json!({
-            "path": self.path.to_string_lossy(),
-            "static": file.is_static(),
-            "version": file.version(),
-            "checksum": file.checksum(),
-            "classes": classes.collect::<Vec<_>>(),
-        })
+        File {
+            checksum: file.checksum(),
+            classes: Lazily(classes),
+            path: self.path.to_string_lossy(),
+            r#static: file.is_static(),
+            version: file.version(),
+        }
+    }
+}
+
+/// A list whose items are made as they are written. As JSON values, an app's instructions take gigabytes.
+struct Lazily<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Lazily<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
     }
 }
 
@@ -177,12 +207,8 @@ impl Family for Abc {
         }
         let files = read_some(input)?;
         if view.format == Format::Json {
-            return print_json(
-                out,
-                "ark-bytecode",
-                json!({"files": files.iter().map(Bytecode::to_json).collect::<Vec<_>>()}),
-                &[],
-            );
+            let files = Lazily(files.iter().map(Bytecode::to_json));
+            return print_json(out, "ark-bytecode", BTreeMap::from([("files", files)]), &[]);
         }
         files.iter().try_for_each(|bytecode| writeln!(out, "{}", bytecode.describe()))?;
         let mut methods: Vec<_> = files

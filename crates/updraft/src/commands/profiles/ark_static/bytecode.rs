@@ -1,6 +1,6 @@
 //! Finds the bytecode that a profile's offsets refer to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::ffi::OsStrExt;
 
 use updraft_ark::Text;
@@ -25,13 +25,14 @@ impl<'a> Pairing<'a> {
     pub(super) fn new(profile: &'a Profile, given: &'a [Bytecode]) -> Self {
         let context = ClassContext::parse(&profile.class_context).unwrap_or_default();
         let candidates = || given.iter().filter(|each| each.file.is_static());
-        let is_claimed =
-            |each: &&Bytecode| context.entries().any(|(_, checksum)| each.has_checksum(checksum));
-        let unclaimed: Vec<&Bytecode> = candidates().filter(|each| !is_claimed(each)).collect();
+        let claimed: BTreeSet<&Text> = context.entries().map(|(_, checksum)| checksum).collect();
+        let unclaimed: Vec<&Bytecode> =
+            candidates().filter(|each| !claimed.contains(&each.checksum())).collect();
+        // Of equal files, the first stays.
+        let by_checksum: BTreeMap<Text, &Bytecode> =
+            candidates().rev().map(|each| (each.checksum(), each)).collect();
         let find = |path: &Text| {
-            let exact = context
-                .checksum(path)
-                .and_then(|checksum| candidates().find(|each| each.has_checksum(checksum)));
+            let exact = context.checksum(path).and_then(|it| by_checksum.get(it).copied());
             let likeness = |each: &&Bytecode| {
                 let [ours, theirs] = [path, each.path.as_os_str().as_bytes()]
                     .map(|path| path.rsplit(|&byte| byte == b'/'));
@@ -56,7 +57,7 @@ impl<'a> Pairing<'a> {
         let (path, bytecode) = self.paired(index)?;
         self.context
             .checksum(path)
-            .is_none_or(|checksum| bytecode.has_checksum(checksum))
+            .is_none_or(|checksum| bytecode.checksum() == *checksum)
             .then_some(&bytecode.file)
     }
 
@@ -108,7 +109,7 @@ impl<'a> Pairing<'a> {
         for (path, bytecode) in &self.pairs {
             let (name, checksum) = (shown(&bytecode.path), bytecode.file.checksum());
             let (verdict, line) = match self.context.checksum(path) {
-                Some(old) if bytecode.has_checksum(old) => {
+                Some(old) if bytecode.checksum() == *old => {
                     (Verdict::Current, format!("{name} is the build that ran (checksum {old})"))
                 }
                 Some(old) => (
