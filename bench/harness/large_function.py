@@ -10,16 +10,18 @@ from .store import step
 # Each decision makes three blocks: the test and its two arms.
 DECISIONS = 2667
 
-PROLOGUE = """\
-#include <stdlib.h>
-
+MACROS = """\
 // Distinct assembly statements keep the compiler from merging or flattening the arms.
 #define ARM(id) __asm__ volatile("add $" #id ", %0" : "+r"(sum))
 #define DECIDE(mask, id) \\
   state = state * 6364136223846793005u + 1; \\
   if (state >> 56 & mask) ARM(id); else ARM(-id);
+"""
+PROLOGUE = f"""\
+#include <stdlib.h>
 
-__attribute__((noinline)) unsigned long large(unsigned long state) {
+{MACROS}
+__attribute__((noinline)) unsigned long large(unsigned long state) {{
   unsigned long sum = 0;
 """
 EPILOGUE = """\
@@ -34,11 +36,14 @@ int main(int argc, char **argv) {
 """
 
 
-def program() -> Path:
+def decisions(count: int) -> str:
     generator = random.Random(0)
-    masks = (generator.choice((1, 3, 7, 15)) for _ in range(DECISIONS))
-    decisions = (f"  DECIDE({mask}, {index})\n" for index, mask in enumerate(masks, 1))
-    text = "".join([PROLOGUE, *decisions, EPILOGUE])
+    masks = (generator.choice((1, 3, 7, 15)) for _ in range(count))
+    return "".join(f"  DECIDE({mask}, {index})\n" for index, mask in enumerate(masks, 1))
+
+
+def program() -> Path:
+    text = PROLOGUE + decisions(DECISIONS) + EPILOGUE
     source = step("large/source", [text], lambda f: (f / "large.c").write_text(text), quiet=True)
     command = "$CC -O2 -c large.c -o large.o && $CC large.o -o large"
     return ClangBuild("large", source, command, "large").plain()

@@ -7,7 +7,6 @@ from time import perf_counter
 
 from . import bolt, large_function, timing, updraft
 from .job import Job
-from .perf_file import repeat_samples
 from .report import markdown_table
 from .shell import Command, require, run
 from .store import publish, scratch, step
@@ -26,11 +25,6 @@ def markdown(workload: Workload, rounds: int, *, record_afresh: bool) -> str:
         commands = {"perf2bolt": bolt.convert_command(plain, recording, folder / "profile.fdata")}
         commands |= _layout_commands(plain, recording, folder)
         rows = _rows(f"{workload.name}, {_megabytes(recording)}", commands, rounds)
-
-        tenfold = folder / "tenfold.data"
-        repeat_samples(recording, 10, tenfold)
-        title = f"Its samples ten times over, {_megabytes(tenfold)}"
-        rows += _rows(title, _layout_commands(plain, tenfold, folder), rounds=1)
 
         large = large_function.program()
         samples = updraft.record(

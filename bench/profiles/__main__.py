@@ -14,6 +14,9 @@ from harness import updraft
 from harness.shell import BenchError, note, require
 from harness.timing import MINIMUM_ROUNDS, interleave, paired_ratio
 
+from .generate import Shape, write_runs
+
+LARGE = Shape(runs=4, modules=2053, modules_per_run=2053, share_of_methods=0.6)
 MEGABYTE = 1e6
 
 
@@ -54,12 +57,12 @@ class Step:
         return seconds
 
 
-def generate(shape: str, work: Path) -> list[Path]:
-    folder = work / shape
+def generate(work: Path) -> list[Path]:
+    folder = work / "large"
     if not folder.exists():
-        note(f"generating the {shape} inputs")
-        unfinished = Path(tempfile.mkdtemp(dir=work)) / shape
-        subprocess.run([sys.executable, "-m", "profiles.generate", shape, unfinished], check=True)
+        note("generating the inputs")
+        unfinished = Path(tempfile.mkdtemp(dir=work)) / "large"
+        write_runs(LARGE, unfinished)
         unfinished.rename(folder)
     return sorted(folder.iterdir())
 
@@ -69,7 +72,7 @@ def megabytes(*paths: Path) -> str:
 
 
 def time_large(program: Path, work: Path, rounds: int) -> None:
-    inputs, merged, dump = generate("large", work), work / "merged.ap", work / "dump.txt"
+    inputs, merged, dump = generate(work), work / "merged.ap", work / "dump.txt"
     steps = {
         "merge": Step([program, "merge", "--strict", "-o", merged, *inputs], merged),
         "dump": Step([program, "compat", "profdump", "-t", merged, dump], dump),
@@ -96,17 +99,6 @@ def time_large(program: Path, work: Path, rounds: int) -> None:
         )
 
 
-def scale_small(program: Path, work: Path) -> None:
-    inputs, merged, listing = generate("small", work), work / "merged.ap", work / "list"
-    print("\n| Files | Input | Result | Time | Peak memory |\n| --- | --- | --- | --- | --- |")
-    for count in (100, 1000, len(inputs)):
-        listing.write_text("".join(f"{path}\n" for path in inputs[:count]))
-        step = Step([program, "merge", "--strict", "-o", merged, f"@{listing}"], merged)
-        seconds = min(step() for _ in range(3))
-        sizes = f"{megabytes(*inputs[:count])} | {megabytes(merged)}"
-        print(f"| {count:,} | {sizes} | {seconds:.2f} s | {step.peak_megabytes:.0f} MB |")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python3 -m profiles")
     parser.add_argument("--rounds", type=int, default=9, help="times to run each step")
@@ -120,7 +112,6 @@ def main() -> int:
             work = (arguments.work or Path(temporary)).resolve()
             work.mkdir(parents=True, exist_ok=True)
             time_large(updraft.binary(), work, arguments.rounds)
-            scale_small(updraft.binary(), work)
     except (BenchError, OSError, subprocess.CalledProcessError) as error:
         note(f"error: {error}")
         return 2

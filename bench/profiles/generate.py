@@ -2,7 +2,6 @@
 
 import random
 import struct
-import sys
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,10 +26,12 @@ class Shape:
     share_of_methods: float
 
 
-SHAPES = {
-    "large": Shape(runs=4, modules=2053, modules_per_run=2053, share_of_methods=0.6),
-    "small": Shape(runs=10_000, modules=200, modules_per_run=2, share_of_methods=0.4),
-}
+def module_name(module: int) -> str:
+    return f"com.example.shop/entry/ets/Page{module}"
+
+
+def method_name(module: int, number: int) -> str:
+    return f"#~@{number}>#handle{module}"
 
 
 def words(*values: int) -> bytes:
@@ -58,6 +59,12 @@ class Run:
     def type(self, module: int, kind: int, item: int, *, root: bool = False) -> int:
         abc = self.abc_ids[module % len(ABC_PATHS)]
         return root << 50 | kind << 42 | abc << 32 | (module * 4096 + item)
+
+    def method_id(self, module: int, number: int) -> int:
+        return module * 4096 + 64 + 32 * number
+
+    def abc_checksum(self, path: str) -> int:
+        return zlib.crc32(path.encode())
 
     def ref(self, type_: int) -> int:
         return self.keys.setdefault(type_, 63 + len(self.keys))
@@ -93,8 +100,8 @@ class Run:
         if site.random() < 0.3:
             array = self.ref(self.type(module, ARRAY_LITERAL, number, root=True))
             entries.append(words(56, 3, 4, 0, 2, array, 0, 0, 3, 2, 8, 0, 0, 0))
-        name = padded(f"#~@{number}>#handle{module}", spare=3)
-        head = words(13 + len(name), module * 4096 + 64 + 32 * number, self.random.randint(1, 60))
+        name = padded(method_name(module, number), spare=3)
+        head = words(13 + len(name), self.method_id(module, number), self.random.randint(1, 60))
         tail = words(site.getrandbits(32), len(entries))
         return head + bytes([self.random.getrandbits(1)]) + name + tail + b"".join(entries)
 
@@ -123,12 +130,12 @@ class Run:
             numbers = [n for n in range(METHODS_PER_MODULE) if self.random.random() < share] or [0]
             methods = b"".join(self.method(module, number) for number in numbers)
             records.append(words(record, 12, len(methods), len(numbers)) + methods)
-            names.append(words(record) + f"com.example.shop/entry/ets/Page{module}\0".encode())
+            names.append(words(record) + f"{module_name(module)}\0".encode())
             trees += [self.tree(module, n) for n in range(3) if self.random.random() < share]
         layouts = b"".join(tree for _, tree in sorted(trees))
         files = sorted(zip(self.abc_ids, ABC_PATHS, strict=True))
         sections = [
-            (b"".join(words(abc, zlib.crc32(path.encode())) for abc, path in files), len(files)),
+            (b"".join(words(abc, self.abc_checksum(path)) for abc, path in files), len(files)),
             (b"".join(records), len(records)),
             (words(12, len(layouts), len(trees)) + layouts, 1),
             (pool(names), 1),
@@ -150,7 +157,3 @@ def write_runs(shape: Shape, folder: Path) -> None:
     folder.mkdir(parents=True)
     for seed in range(shape.runs):
         (folder / f"run{seed:05}.ap").write_bytes(Run(seed, shape).file())
-
-
-if __name__ == "__main__":
-    write_runs(SHAPES[sys.argv[1]], Path(sys.argv[2]))

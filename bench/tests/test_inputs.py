@@ -4,7 +4,7 @@ import struct
 import unittest
 from pathlib import Path
 
-from harness.perf_file import repeat_samples
+from harness.perf_file import split_samples
 from harness.store import file_digest, scratch, step
 from harness.workloads import sql
 
@@ -50,12 +50,12 @@ def perf_data(kinds: list[int]) -> bytes:
 
 
 class PerfFileTest(unittest.TestCase):
-    def test_only_samples_are_repeated(self) -> None:
-        for kinds, doubled in [
-            ([10, 9, 9, 4], [10, 9, 9, 9, 9, 4]),
-            ([9, 10, 9], [9, 9, 10, 9, 9]),
-        ]:
-            with scratch() as folder:
-                (folder / "short").write_bytes(perf_data(kinds))
-                repeat_samples(folder / "short", 2, folder / "long")
-                self.assertEqual((folder / "long").read_bytes(), perf_data(doubled))
+    def test_each_part_has_its_own_samples_and_all_other_records(self) -> None:
+        with scratch() as folder:
+            (folder / "whole").write_bytes(perf_data([10, 9, 9, 9, 3, 9, 9, 4]))
+            parts = [folder / name for name in "abc"]
+            self.assertEqual(split_samples(folder / "whole", 2, parts), 5)
+            self.assertFalse(parts[0].exists())
+            split_samples(folder / "whole", 2, parts[:2])
+            self.assertEqual(parts[0].read_bytes(), perf_data([10, 9, 9, 3, 4]))
+            self.assertEqual(parts[1].read_bytes(), perf_data([10, 9, 3, 9, 4]))

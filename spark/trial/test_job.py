@@ -1,4 +1,3 @@
-import dataclasses
 import shutil
 import tempfile
 import unittest
@@ -35,7 +34,7 @@ class JobTest(unittest.TestCase):
         heavy = shutil.copy(uploads / "host1/1.data", folder / "heavy.data")
         (folder / "list").write_text(f"{2**62},{heavy}\n")
         apps = folder / "apps"
-        shape = dataclasses.replace(generate.SHAPES["small"], runs=5, modules=3)
+        shape = generate.Shape(runs=5, modules=3, modules_per_run=2, share_of_methods=0.4)
         for build in ["shop/1.0", "shop/1.1"]:
             generate.write_runs(shape, apps / build)
         for run in (apps / "shop/1.1").iterdir():

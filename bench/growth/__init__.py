@@ -1,0 +1,1 @@
+"""Runs each command at a usual size and at ten times that."""
