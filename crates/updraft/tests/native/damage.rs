@@ -9,6 +9,14 @@ fn table(bench: &Bench) -> Vec<u8> {
     Merged::read(&bench.put("perf.data", ordinary().file())).unwrap().to_parquet()
 }
 
+/// As from another writer, whose checksum is not looked for. Also gives the place of that name.
+fn foreign_table(bench: &Bench) -> (Vec<u8>, usize) {
+    let mut bytes = table(bench);
+    let creator = bytes.windows(15).position(|it| it == b"updraft version").unwrap();
+    bytes[creator] = b'X';
+    (bytes, creator)
+}
+
 fn read(bench: &Bench, content: &[u8]) -> Result<Merged, String> {
     Merged::read(&bench.put("table", content)).map_err(|error| error.to_string())
 }
@@ -37,9 +45,7 @@ fn a_changed_byte_is_refused_or_changes_nothing() {
 #[test]
 fn pages_without_a_checksum_never_panic() {
     let (bench, mut random) = (Bench::empty(), fastrand::Rng::with_seed(2));
-    let mut foreign = table(&bench);
-    let creator = foreign.windows(15).position(|it| it == b"updraft version").unwrap();
-    foreign[creator] = b'X';
+    let (foreign, creator) = foreign_table(&bench);
     let mut reasons = std::collections::BTreeSet::new();
     for _ in 0..2000 {
         let mut bytes = foreign.clone();
@@ -67,6 +73,21 @@ fn false_sizes_cost_nothing() {
         ),
     ] {
         assert_mentions(&read(&bench, &with_footer(&footer)).unwrap_err(), &[complaint]);
+    }
+}
+
+#[test]
+fn a_page_may_not_inflate() {
+    let bench = Bench::empty();
+    for (padding, complaint) in [(0, "fits the file"), (2 << 20, "at most 128 MiB")] {
+        let (mut bytes, _) = foreign_table(&bench);
+        // The first page's header: a data page of 256 MiB, packed into 0 bytes.
+        let header = [0x15, 0, 0x15, 0x80, 0x80, 0x80, 0x80, 2, 0x15, 0, 0];
+        bytes[4..][..header.len()].copy_from_slice(&header);
+        let length = bytes.len() - 8;
+        let footer = length - u32::from_le_bytes(*bytes[length..].first_chunk().unwrap()) as usize;
+        bytes.splice(footer..footer, vec![0; padding]);
+        assert_mentions(&read(&bench, &bytes).unwrap_err(), &[complaint]);
     }
 }
 

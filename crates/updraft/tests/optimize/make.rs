@@ -159,3 +159,12 @@ fn branches_in_libraries_are_accounted_for() {
     assert_eq!(recorded[0] - recorded[1], read[0], "{report}");
     assert_mentions(&report, &["lie outside this file", "shared libraries, which keep"]);
 }
+
+#[test]
+fn a_closed_pipe_does_not_cost_the_result() {
+    let (tree, (reader, writer)) = (Tree::of("make"), std::io::pipe().unwrap());
+    drop(reader);
+    let mut optimize = tree.shell(&format!("{OPTIMIZE} make"));
+    updraft_testkit::run(optimize.stdout(writer.try_clone().unwrap()).stderr(writer));
+    assert_eq!(tree.run("./app.optimized"), OUTPUT);
+}
