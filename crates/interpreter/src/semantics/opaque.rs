@@ -6,7 +6,7 @@ use iced_x86::{
 };
 
 use crate::End;
-use crate::flags::{ADJUST, CARRY, OVERFLOW, PARITY, SIGN, ZERO};
+use crate::flags::{ADJUST, ALL, CARRY, OVERFLOW, PARITY, SIGN, ZERO};
 use crate::float_stack::FloatStack;
 use crate::machine::{Machine, Outcome, place};
 use crate::vector::{FloatState, Vector};
@@ -19,6 +19,11 @@ pub(crate) fn opaque(m: &mut Machine, i: &Instruction) -> Outcome {
         Int | Int1 | Int3 | Ud0 | Ud1 | Ud2 | Hlt => return Err(End::Fault),
         // Unwinders and `longjmp` ask this, and without a shadow stack it does nothing.
         Rdsspd | Rdsspq if !m.thread.has_shadow_stack() => return Ok(()),
+        // glibc's string routines ask this where there are transactions. A stop has aborted any.
+        Xtest => {
+            m.flags.assign(ALL, ZERO);
+            return Ok(());
+        }
         Pushfq => return m.push(8, None),
         _ if !has_bounded_effects(i) => return Err(End::unsupported(i)),
         _ => {}

@@ -71,10 +71,11 @@ fn outcome(code: &[u8]) -> (String, usize) {
 
 #[test]
 fn each_end_is_told_apart() {
-    let cases: [(&str, &[u8], &str, usize); 12] = [
+    let cases: [(&str, &[u8], &str, usize); 13] = [
         ("jmp .", &[0xeb, 0xfe], "length limit", 100),
         ("dec rcx; rep stosb", &[0x48, 0xff, 0xc9, 0xf3, 0xaa], "length limit", 0),
         ("jmp +0", &[0xeb, 0], "system call", 1),
+        ("stc; xtest; jc +0; jz +0", &[0xf9, 0x0f, 0x01, 0xd6, 0x72, 0, 0x74, 0], "system call", 1),
         ("div ecx", &[0xf7, 0xf1], "fault", 0),
         ("mov [rip], al", &[0x88, 0x05, 0, 0, 0, 0], "fault", 0),
         ("mov al, [rax]", &[0x8a, 0x00], "unreadable memory", 0),

@@ -1,5 +1,6 @@
 //! Runs the training command, for the recorder or for the compiler's own counters.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -22,6 +23,7 @@ const OVERHEAD_PERCENT: f64 = 75.0;
 const WANTED_BRANCHES: u64 = 5_000_000;
 const REPEAT_FOR: Duration = Duration::from_secs(20);
 const MOST_RUNS: u32 = 200;
+const TUNABLES: &str = "GLIBC_TUNABLES";
 
 /// Records `runs` runs, or as many as it takes, into `folder`. Returns the files, and their
 /// number of branches.
@@ -40,7 +42,9 @@ pub(super) fn record_runs(
         let mut options = Options::new(folder.join(format!("{run}.perf.data")));
         options.overhead_percent = Some(OVERHEAD_PERCENT);
         options.only = Some(binary.to_owned());
-        let summary = record(workload.command(binary, phase.log()?)?, &options)?;
+        let mut command = workload.command(binary, phase.log()?)?;
+        command.envs(without_avx512(std::env::var_os(TUNABLES)).map(|value| (TUNABLES, value)));
+        let summary = record(command, &options)?;
         if summary.interrupted {
             interrupt::note_received();
         }
@@ -83,6 +87,18 @@ pub(super) fn record_runs(
     phase.finish(format_args!("{amount}, in {}", counted(recordings.len(), "run")));
     warnings.iter().for_each(warn);
     Ok((recordings, branches))
+}
+
+/// Look-ahead does not compute AVX-512, so its bursts would end in glibc's string routines.
+/// This asks for the AVX2 ones, unless the user has chosen. It does nothing on other processors.
+fn without_avx512(given: Option<OsString>) -> Option<OsString> {
+    let mut tunables = given.unwrap_or_default();
+    if !cfg!(target_arch = "x86_64") || tunables.to_string_lossy().contains("glibc.cpu.hwcaps=") {
+        return None;
+    }
+    tunables.push(if tunables.is_empty() { "" } else { ":" });
+    tunables.push("glibc.cpu.hwcaps=-AVX512F,-AVX512VL");
+    Some(tunables)
 }
 
 /// Runs an instrumented binary, and merges what it wrote to `counts` into `profile`.
