@@ -1,7 +1,7 @@
 # Debian 12 and Rust. The tests install the rest.
 FROM rust:1.95-bookworm
 
-# It brings Python 3.12 for one test, and spares building cargo-deny.
+# It spares building cargo-deny.
 COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
 
 # A copy belongs to the container's user. git would refuse a mounted checkout, which does not.
