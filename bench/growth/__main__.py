@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from dataclasses import replace
 
 from harness.report import markdown_table
 from harness.shell import BenchError, note
@@ -12,18 +13,23 @@ from .measure import FACTOR, Subject, cells
 from .subjects import SECTIONS
 
 HEADER = ["What grows, at its usual size", "Command", "CPU ms", "Ratio", "Peak MiB", "Ratio"]
+FAILED = ["failed", "", "", ""]
 
 
 def table_rows(subject: Subject, wanted: re.Pattern[str], rounds: int) -> list[list[str]]:
-    rows = [row for row in subject.rows if wanted.search(f"{subject.name}: {row.title}")]
-    if not rows:
-        return []
-    usual, larger = subject.inputs(subject.usual), subject.inputs(FACTOR * subject.usual)
+    """A row that fails says so, and costs none of the others."""
     title = subject.title.format(f"**{subject.usual:,}**")
-    return [
-        [title if row is rows[0] else "", f"`{row.title}`", *cells(row, usual, larger, rounds)]
-        for row in rows
-    ]
+    lines: list[list[str]] = []
+    for row in subject.rows:
+        if wanted.search(name := f"{subject.name}: {row.title}"):
+            try:
+                inputs = subject.inputs(subject.usual), subject.inputs(FACTOR * subject.usual)
+                figures = cells(row, *inputs, rounds)
+            except (BenchError, OSError) as error:
+                note(f"error: {name}: {error}")
+                figures = FAILED
+            lines.append(["" if lines else title, f"`{row.title}`", *figures])
+    return lines
 
 
 def main() -> int:
@@ -41,6 +47,7 @@ def main() -> int:
         default=MINIMUM_ROUNDS,
         help=f"pairs of runs. An interval needs {MINIMUM_ROUNDS}",
     )
+    parser.add_argument("--usual", type=int, help="another usual size for the chosen rows")
     arguments = parser.parse_args()
     try:
         wanted = re.compile(arguments.rows)
@@ -54,15 +61,14 @@ def main() -> int:
     if arguments.list:
         print("\n".join(names))
         return 0
-    try:
-        for title, section in SECTIONS.items():
-            rows = [row for it in section for row in table_rows(it, wanted, arguments.rounds)]
-            if rows:
-                print(f"## {title}\n\n{markdown_table(HEADER, rows)}", flush=True)
-    except (BenchError, OSError) as error:
-        note(f"error: {error}")
-        return 2
-    return 0
+    has_failed = False
+    for title, section in SECTIONS.items():
+        sized = [replace(it, usual=arguments.usual or it.usual) for it in section]
+        rows = [row for it in sized for row in table_rows(it, wanted, arguments.rounds)]
+        has_failed |= any(row[2:] == FAILED for row in rows)
+        if rows:
+            print(f"## {title}\n\n{markdown_table(HEADER, rows)}", flush=True)
+    return 2 if has_failed else 0
 
 
 if __name__ == "__main__":

@@ -73,12 +73,13 @@ def recording_of_processes(app: Path, processes: int) -> Path:
 
 
 def of_different_builds(app: Path, files: list[Path]) -> Path:
-    """A folder with a copy of each recording, all but the first under a new build id."""
+    """A folder with a copy of each recording, all but the last under a new build id."""
 
     def make(folder: Path) -> None:
         notes = run(["readelf", "--notes", app])
         build_id = bytes.fromhex(re.findall(r"Build ID: (\w+)", notes)[0])
-        for number, file in enumerate(files):
+        # The first samples of a run can all be the loader's.
+        for number, file in enumerate(reversed(files)):
             other = number.to_bytes(4) + build_id[4:] if number else build_id
             (folder / file.name).write_bytes(file.read_bytes().replace(build_id, other))
 
