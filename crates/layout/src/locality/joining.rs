@@ -24,10 +24,24 @@ struct Ends {
     nodes: Vec<u32>,
     /// For each end and depth, the windows that touch something so near the end.
     usage: Usage,
-    /// What the end would gain from its perfect match.
-    potential: Vec<f32>,
+    outlines: Vec<Outline>,
     /// The nodes that would share a cluster with what is joined, and the bytes that lie further out.
     cluster: Vec<Vec<(u32, u32)>>,
+}
+
+/// Enough of an end to turn most partners down, without the cache misses of looking further.
+struct Outline {
+    /// The number of windows at each depth.
+    windows: [u32; DEPTHS],
+    /// That of its cluster, if it has one.
+    function: Option<u32>,
+}
+
+impl Outline {
+    /// What the end would gain from its perfect match.
+    fn potential(&self) -> f32 {
+        (self.windows.iter().sum::<u32>() * DEPTH_BYTES) as f32
+    }
 }
 
 impl Ends {
@@ -38,21 +52,19 @@ impl Ends {
         is_tail: bool,
     ) -> Self {
         let mut usage = Usage::empty(nodes.len() * DEPTHS, model.usage.words);
-        let (mut potential, mut cluster) = (Vec::new(), Vec::new());
+        let (mut outlines, mut cluster) = (Vec::new(), Vec::new());
         for (end, &outermost) in nodes.iter().enumerate() {
             let with_depth = inward(outermost).scan(0, |depth, node| {
                 Some((node, std::mem::replace(depth, *depth + model.nodes[node as usize].size)))
             });
-            let mut windows = 0;
-            for level in 0..DEPTHS {
+            let windows = std::array::from_fn(|level| {
                 let row = usage.row_mut(end * DEPTHS + level);
                 let near = with_depth.clone().take_while(|&(_, depth)| {
                     depth <= level as u32 * DEPTH_BYTES + DEPTH_BYTES / 2
                 });
                 near.for_each(|(node, _)| usage::include(row, model.usage.row(node as usize)));
-                windows += usage::count(row);
-            }
-            potential.push((windows * DEPTH_BYTES) as f32);
+                usage::count(row)
+            });
 
             let (function, mut has_passed_entry) =
                 (model.nodes[outermost as usize].block.function, false);
@@ -64,9 +76,11 @@ impl Ends {
                 has_passed_entry = block.block == 0;
                 is_inside && depth <= JUMP_SEARCH_BYTES
             };
-            cluster.push(with_depth.take_while(in_cluster).collect());
+            let members: Vec<_> = with_depth.take_while(in_cluster).collect();
+            outlines.push(Outline { windows, function: members.first().map(|_| function) });
+            cluster.push(members);
         }
-        Self { nodes, usage, potential, cluster }
+        Self { nodes, usage, outlines, cluster }
     }
 
     fn windows(&self, end: usize, level: usize) -> &[u64] {
@@ -107,17 +121,7 @@ impl Round<'_> {
         pairs.par_sort_unstable();
         pairs.dedup();
         let rate = |&(tail, head): &(u32, u32)| {
-            let potentials =
-                [self.tails.potential[tail as usize], self.heads.potential[head as usize]];
-            let (needed, control) = (
-                demand * (potentials[0] + potentials[1]) / 2.0,
-                self.control_gain(tail as usize, head as usize),
-            );
-            if control + potentials[0].min(potentials[1]) < needed {
-                return None;
-            }
-            let gain = control + self.line_gain(tail as usize, head as usize);
-            (gain > 0.0 && gain >= needed).then_some((gain, tail, head))
+            Some((self.gain(tail as usize, head as usize, demand)?, tail, head))
         };
         let mut joints: Vec<_> =
             pairs.par_iter().filter(|(tail, head)| tail != head).filter_map(rate).collect();
@@ -170,27 +174,35 @@ impl Round<'_> {
         pairs.into_iter().map(|(tail, head)| (tail as u32 / 2, head as u32 / 2)).collect()
     }
 
-    /// A window that touches both sides of the joint saves a line, less the gap between the two.
-    fn line_gain(&self, tail: usize, head: usize) -> f32 {
-        let shared = |level| {
-            usage::shared(
-                self.tails.windows(tail, level),
-                self.heads.windows(head, DEPTHS - 1 - level),
-            )
+    /// The worth of a joint, if that meets the demand.
+    ///
+    /// A window that touches both sides of it saves a line, less the gap between the two.
+    fn gain(&self, tail: usize, head: usize, demand: f32) -> Option<f32> {
+        let (before, after) = (&self.tails.outlines[tail], &self.heads.outlines[head]);
+        let needed = demand * (before.potential() + after.potential()) / 2.0;
+        let control =
+            if before.function == after.function { self.control_gain(tail, head) } else { 0.0 };
+        let worth = |shared: [u32; DEPTHS]| {
+            let gain = control + (shared.iter().sum::<u32>() * DEPTH_BYTES) as f32;
+            (gain > 0.0 && gain >= needed).then_some(gain)
         };
-        ((0..DEPTHS).map(shared).sum::<u32>() * DEPTH_BYTES) as f32
+        // Each bound gives way to the true count, for as long as the joint can still do.
+        let opposite = |level| DEPTHS - 1 - level;
+        let mut shared =
+            std::array::from_fn(|level| before.windows[level].min(after.windows[opposite(level)]));
+        for level in 0..DEPTHS {
+            worth(shared)?;
+            let sides =
+                (self.tails.windows(tail, level), self.heads.windows(head, opposite(level)));
+            shared[level] = usage::shared(sides.0, sides.1);
+        }
+        worth(shared)
     }
 
-    /// The worth of a fallthrough across the joint, and of the jumps that become short.
+    /// The worth of a fallthrough across a joint within a function, and of the jumps that become short.
     fn control_gain(&self, tail: usize, head: usize) -> f32 {
         let (nodes, encoding) = (&self.model.nodes, self.model.encoding);
         let (before, after) = (&self.tails.cluster[tail], &self.heads.cluster[head]);
-        let function = |cluster: &[(u32, u32)]| {
-            cluster.first().map(|&(node, _)| nodes[node as usize].block.function)
-        };
-        if function(before) != function(after) {
-            return 0.0;
-        }
         let mut gain = 0.0;
         for (&(one, one_depth), &(other, other_depth)) in
             before.iter().flat_map(|one| after.iter().map(move |other| (one, other)))
