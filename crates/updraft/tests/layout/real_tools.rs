@@ -48,11 +48,12 @@ fn static_namesakes_are_left_alone_without_debug_information() {
 #[test]
 fn perfs_own_files_have_the_samples_that_perf_finds_in_them() {
     let bench = Program::build(22, UNIQUE).bench;
+    // Only root may ask for the kernel's part of a call chain.
+    let common = "--no-buildid-cache -q -e cpu-clock:u --user-callchains -F 4000";
     for flags in
         ["-o perf.data", "-z -o perf.data", "-g -d -o -", "-z -o -", "--buildid-mmap -o perf.data"]
     {
-        let line =
-            format!("perf record --no-buildid-cache -q -e cpu-clock:u -F 4000 {flags} -- sh -c");
+        let line = format!("perf record {common} {flags} -- sh -c");
         let recorded = output(bench.command(&line).arg("./app 8000000 >/dev/null"));
         assert!(recorded.status.success(), "{}", String::from_utf8_lossy(&recorded.stderr));
         if flags.ends_with('-') {
