@@ -76,6 +76,7 @@ pub(crate) fn generate_with_plan<'a>(
     let target = Target::checked(binary, options, &mut report.warnings)?;
     let reading = |share| progress(Phase::Reading, share);
     let mut samples = updraft_samples::read(binary, recordings, &read_options(options), &reading)?;
+    report.coverage = Some(samples.coverage());
 
     progress(Phase::Graphs, 0.0);
     let graphs = build_graphs(binary, &mut samples.counts, options, &mut report)?;

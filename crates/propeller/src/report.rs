@@ -16,6 +16,8 @@ use crate::graphs::Graphs;
 pub struct Report {
     /// From reading the recordings.
     pub(crate) read: ReadStats,
+    /// As `updraft check` judges it, so before any count is dropped.
+    pub(crate) coverage: Option<Coverage>,
     /// From building the graphs.
     pub(crate) graphs: GraphStats,
     /// Taken branches that start or end in the binary.
@@ -109,7 +111,7 @@ impl Report {
             ));
         }
         self.warn_of_losses();
-        self.warn_of_few_samples(samples.counts.coverage());
+        self.warn_of_few_samples();
         if let Some(forecast) = self.forecast.filter(|it| !it.is_fetch_bound() && !it.lacks_samples)
         {
             self.warnings.push(format!(
@@ -129,7 +131,7 @@ impl Report {
             ),
             (
                 read.files_matched_by_name,
-                "recordings matched by file name, with no build id to confirm it (link with -Wl,--build-id)",
+                "recordings matched by file name, with no build id to confirm it (link with -Wl,--build-id, and give `perf record -z` --buildid-mmap)",
             ),
             (
                 graphs.ambiguous_functions,
@@ -148,11 +150,13 @@ impl Report {
         );
     }
 
-    fn warn_of_few_samples(&mut self, coverage: Coverage) {
-        if let factor @ 2.. = coverage.shortfall() {
+    fn warn_of_few_samples(&mut self) {
+        if let Some(coverage) = self.coverage
+            && let factor @ 2.. = coverage.shortfall()
+        {
             self.forecast.iter_mut().for_each(|forecast| forecast.lacks_samples = true);
             self.warnings.push(format!(
-                "{} samples are few for {} hot blocks. Record at least {factor} times as long, or with a higher --overhead",
+                "{} branches and hits are few for {} hot blocks. Record at least {factor} times as long, or with a higher --overhead",
                 grouped(coverage.observations),
                 grouped(self.hot_blocks),
             ));

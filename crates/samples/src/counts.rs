@@ -110,6 +110,8 @@ pub struct ReadStats {
     pub matched_samples: u64,
     /// Straight runs that were dropped because they end before they start.
     pub backward_runs: u64,
+    /// The part of the counts that was never observed.
+    pub(crate) added_by_weights: u64,
 }
 
 impl ReadStats {
@@ -118,6 +120,6 @@ impl ReadStats {
             ($($field:ident),*) => { $(self.$field = self.$field.saturating_add(other.$field);)* };
         }
         add!(files, truncated_files, files_matched_by_name, processes, samples, entries);
-        add!(empty_entries, matched_samples, backward_runs);
+        add!(empty_entries, matched_samples, backward_runs, added_by_weights);
     }
 }

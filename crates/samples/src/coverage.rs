@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::{Counts, Kind, MergedBinary, Row};
+use crate::{Counts, Kind, MergedBinary, Row, Samples};
 
 /// About one basic block, which counts cannot tell without the ELF file.
 const PLACE_BYTES: u64 = 16;
@@ -35,12 +35,20 @@ impl Coverage {
 }
 
 impl Counts {
-    /// How densely they cover the binary's hot code.
+    pub(crate) fn observations(&self) -> u64 {
+        let singles = self.hits.values().chain(self.untaken_branches.values());
+        singles.copied().fold(self.own_branches(), u64::saturating_add)
+    }
+}
+
+impl Samples {
+    /// How densely they cover the binary's hot code, before any weight.
     pub fn coverage(&self) -> Coverage {
-        let ends = self.branches.keys().flat_map(|&(from, to)| [from, to]).flatten();
-        let singles = || self.hits.iter().chain(&self.untaken_branches);
-        let observations = singles().map(|it| *it.1).fold(self.own_branches(), u64::saturating_add);
-        Coverage::new(observations, ends.chain(singles().map(|it| *it.0)).map(|it| it.0))
+        let Counts { branches, hits, untaken_branches, .. } = &self.counts;
+        let ends = branches.keys().flat_map(|&(from, to)| [from, to]).flatten();
+        let addresses = ends.chain(hits.keys().chain(untaken_branches.keys()).copied());
+        let observations = self.counts.observations().saturating_sub(self.stats.added_by_weights);
+        Coverage::new(observations, addresses.map(|it| it.0))
     }
 }
 

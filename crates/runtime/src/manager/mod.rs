@@ -17,7 +17,7 @@
 //! drop(profiler);
 //! manager.finish()?;
 //! assert!(folder.join("modules.ap").exists());
-//! # Ok::<(), updraft_runtime::Error>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod files;

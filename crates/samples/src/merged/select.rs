@@ -33,7 +33,9 @@ impl Merged {
         identify: &Identify,
     ) -> Result<(Counts, ReadStats), Problem> {
         let (mut counts, mut stats) = (Counts::default(), ReadStats::default());
+        let mut observed = 0;
         for (part, is_unconfirmed) in self.select(binary, identify)? {
+            observed = part.total(Kind::Observations).saturating_add(observed);
             let link = part.translator(binary);
             for row in part.rows() {
                 counts.add(row.kind, row.from.and_then(&link), row.to.and_then(&link), row.count);
@@ -47,6 +49,7 @@ impl Merged {
                 ..ReadStats::default()
             });
         }
+        stats.added_by_weights = counts.observations().saturating_sub(observed);
         stats.samples = self.total(Kind::Samples);
         stats.matched_samples = stats.samples;
         Ok((counts, stats))

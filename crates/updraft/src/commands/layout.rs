@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use updraft_io::{decode_text, printable_path, read_file};
 use updraft_propeller::{Consumer, Job, Observers, Preset, Profiles, Status, StatusServer};
 
+use super::profiles::expand;
 use crate::terminal;
 
 const LARGEST_MESSAGE: u64 = 64 << 20;
@@ -58,7 +59,7 @@ pub(super) struct Args {
     /// Serve the progress on 127.0.0.1 while the run lasts [default: a free port]
     #[arg(long, value_name = "PORT", require_equals = true)]
     http: Option<Option<u16>>,
-    /// Recordings from `updraft record` or `perf record`, Arm SPE among them, or branch frequencies
+    /// Recordings, merged counts or branch frequencies: files, folders, @LIST, or - for standard input
     #[arg(value_name = "PROFILE", required_unless_present_any = ["prefetch", "options"])]
     profiles: Vec<PathBuf>,
 }
@@ -102,7 +103,8 @@ fn job(args: Args) -> anyhow::Result<Job> {
         "layout settings and path cloning belong to the propeller preset. Leave out --preset best"
     );
     (job.binary, job.cc_profile, job.ld_profile) = (args.binary, args.cc_profile, args.ld_profile);
-    job.inputs.extend(args.profiles);
+    let files = expand(&args.profiles)?.into_iter();
+    job.inputs.extend(files.map(|path| if path == *"-" { "/dev/stdin".into() } else { path }));
     job.llvm_options_file = args.compiler_flags;
     job.graph_folder = args.dump_graphs.or(job.graph_folder);
     job.http |= args.http.is_some();

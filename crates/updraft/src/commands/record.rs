@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 
@@ -84,7 +84,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
         command.args(&args.command[1..]);
         updraft_record::record(command, &options)?
     };
-    describe(&summary, &options.output);
+    describe(&summary, &options);
     if summary.interrupted
         && summary.status.and_then(|status| status.signal()) == Some(libc::SIGINT)
     {
@@ -102,15 +102,14 @@ fn die_of_interrupt() {
     unsafe { libc::raise(libc::SIGINT) };
 }
 
-fn describe(summary: &Summary, output: &Path) {
+fn describe(summary: &Summary, options: &Options) {
     let Summary { samples, branches, threads, processes, .. } = *summary;
-    let in_all = |noun| format!("{} in {}", counted(branches, "branch"), counted(samples, noun));
+    let unit = if summary.source == Source::LookAhead { "burst" } else { "sample" };
     let content = match summary.source {
-        Source::LookAhead => in_all("burst"),
-        Source::Hardware => in_all("sample"),
-        _ => counted(samples, "sample"),
+        Source::Timer => counted(samples, unit),
+        _ => format!("{} in {}", counted(branches, "branch"), counted(samples, unit)),
     };
-    note(format_args!("Recorded {content} to {}", printable_path(output)));
+    note(format_args!("Recorded {content} to {}", printable_path(&options.output)));
     note(format_args!("  source      {}", summary.source));
     for Unavailable { kind, reason, remedy, .. } in &summary.passed_over {
         // Look-ahead is as good as hardware, so only a fall to the timer is worth a fix.
@@ -146,10 +145,14 @@ fn describe(summary: &Summary, output: &Path) {
     match summary.shortfall {
         None => note(format_args!("  coverage    enough samples: {unseen}")),
         Some(_) if samples == 0 => {
-            warn("no samples. Give the program more work, or raise --overhead")
+            let only = options.only.as_deref().map(printable_path);
+            let only = only.map(|file| format!(" Check that a process loads {file}."));
+            let advice = "Give the program more work, or raise --overhead";
+            warn(format_args!("no samples.{} {advice}", only.unwrap_or_default()))
         }
         Some(factor) => warn(format_args!(
-            "too few samples: only {samples}, and {unseen}. Record about {factor} times as long ({:.1} s), or raise --overhead",
+            "too few samples: only {}, and {unseen}. Record about {factor} times as long ({:.1} s), or raise --overhead",
+            counted(samples, unit),
             summary.elapsed.as_secs_f64() * factor as f64
         )),
     }

@@ -119,7 +119,15 @@ fn weights_distribute_and_saturate() {
     }
     // A weight makes no recording longer.
     bench.merge("heavy", "--weighted-input 1000000,b");
-    assert_mentions(&bench.says("check heavy", 0), &["too few samples"]);
+    let advice = |line: &str| {
+        let said = bench.says(line, 0);
+        said.split_once("Record at least ").expect(&said).1.split(' ').next().map(String::from)
+    };
+    bench.put("list", "heavy");
+    for input in ["b", "heavy", "@list"] {
+        let layout = format!("layout --binary app --cc-profile cc --ld-profile ld {input}");
+        assert_eq!(advice(&layout), advice("check heavy"));
+    }
     bench.put("list", "0.5,a");
     for wrong in ["--weighted-input 0,a", "--weighted-input a", "@list"] {
         assert_mentions(&bench.says(&format!("merge -o out {wrong}"), 2), &["a whole weight"]);

@@ -126,6 +126,11 @@ fn overlap_is_the_share_in_common() {
         &["Overlap: 75.0% by function, 75.0% by cache line.", "+25.0 25.0% 50.0% app leaf"],
     );
     assert_eq!(bench.json("diff a b --binary app", 1)["overlap"]["function"], 0.75);
+    let mut other = Recording::of(&[Event::default()]);
+    other.map(PID, [BASE, 0x1000, 0], "/opt/other", "feedfacecafebeef");
+    bench.put("other", other.sample(PID, &[(0, BASE)]).file());
+    bench.merge("fleet", "b --weighted-input 360,other");
+    assert_mentions(&bench.says("diff a fleet --binary app", 1), &["+25.0 25.0% 50.0% app leaf"]);
 
     bench.put("a", started().sample(PID, &turns(BASE, 1)).file());
     bench.put("b", started().sample(PID, &turns(BASE, 1)[..2]).file());

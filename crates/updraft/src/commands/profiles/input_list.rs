@@ -37,7 +37,7 @@ impl Weighted {
 }
 
 /// Like [`expand_weighted`], for the verbs that know no weights.
-pub(super) fn expand(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub(crate) fn expand(arguments: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let unweighted = |Weighted { path, weight }| match weight.get() {
         1 => Ok(path),
         _ => {

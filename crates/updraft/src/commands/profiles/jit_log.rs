@@ -38,7 +38,7 @@ impl JitLog {
             let problem = format!("is not a profile, and not a JIT log: of {lines}, {found}");
             let advice = match log.damaged_lines {
                 0 => {
-                    "For a log, switch the JIT on and log at DEBUG. `updraft show --help` lists what else updraft reads"
+                    "`updraft show --help` lists what updraft reads. If it should be a log, switch the JIT on and log at DEBUG"
                 }
                 _ => "Give the log as it was written, with each message or JSON event on one line",
             };

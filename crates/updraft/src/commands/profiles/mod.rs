@@ -32,6 +32,7 @@ pub(super) use ark_dynamic::ArkDynamic;
 pub(super) use ark_static::ArkStatic;
 pub(super) use expected::open_as;
 pub(super) use input::shown;
+pub(super) use input_list::expand;
 pub(super) use merge::{MergePolicy, merge_files};
 pub(super) use show::write_dump;
 

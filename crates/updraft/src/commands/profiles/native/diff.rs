@@ -35,8 +35,12 @@ pub(super) fn compare(sides: &[Merged; 2], binary: Option<&Binary>) -> Changes {
 
     let functions = heats.each_ref().map(|heat| {
         let mut shares = BTreeMap::<&str, (f64, &str)>::new();
+        // Other programs in a fleet's table must not dilute the one that was asked for.
+        let named = heat.binaries.iter().filter(|it| it.is_named).map(|it| it.share);
+        let whole = if heat.is_restricted { named.sum() } else { 1.0 };
         for function in heat.functions.iter().filter(|it| it.symbol.is_some() && it.share > 0.0) {
-            shares.entry(&function.name).or_insert((0.0, &function.binary)).0 += function.share;
+            let share = (function.share / whole).min(1.0);
+            shares.entry(&function.name).or_insert((0.0, &function.binary)).0 += share;
         }
         shares
     });
