@@ -111,7 +111,7 @@ BUILDING = [
     Subject(
         "processes",
         "{} processes in a row, of 20 ms each",
-        5,
+        20,
         lambda count: inputs.running(20, children=count),
         [replace(record(f"in {NUMBER} process"), growth=ANY)],
     ),
