@@ -7,9 +7,7 @@ use updraft_io::{Content, StagedFile};
 use updraft_toolchain::{Ending, shown};
 
 use crate::error::{cannot, fail};
-use crate::{
-    Benchmark, Error, FEWEST_PAIRS, Recipe, Requirement, Search, TrainingSettings, Workload,
-};
+use crate::{Benchmark, Error, Figure, Recipe, Requirement, Search, TrainingSettings, Workload};
 
 /// How the optimized program is made.
 #[derive(Debug, Clone)]
@@ -53,6 +51,11 @@ pub struct Config {
     pub event: Option<String>,
     /// Times the result against the ordinary build, which costs one more build.
     pub benchmark: Option<Benchmark>,
+    /// The binary that the user ships today. The result is timed against it too, and
+    /// [`Requirement::Faster`] is then about it.
+    pub shipped: Option<PathBuf>,
+    /// How long any one command may take, a build included.
+    pub timeout: Option<Duration>,
     /// A command that the result must pass.
     pub test: Option<Workload>,
     /// What must hold for the result to be written.
@@ -74,6 +77,8 @@ impl Config {
             training: TrainingSettings::default(),
             event: None,
             benchmark: None,
+            shipped: None,
+            timeout: None,
             test: None,
             requirements: Vec::new(),
             save_layout: None,
@@ -102,6 +107,10 @@ impl Config {
     /// The training command, unless the user has fixed its number of runs.
     pub(crate) fn repeatable_training(&self) -> Option<&Workload> {
         self.train.as_ref().filter(|_| self.training.runs.is_none())
+    }
+
+    pub(crate) fn figure(&self) -> Option<&Figure> {
+        self.benchmark.as_ref()?.figure.as_ref()
     }
 
     fn is_search(&self) -> bool {
@@ -135,6 +144,22 @@ impl Config {
         if self.requires(Requirement::Faster) && !is_timed {
             fail!(Config, "--require faster needs a command to time. Give one to --bench");
         }
+        if let Some(file) = &self.shipped {
+            if !is_timed {
+                fail!(Config, "--baseline needs a command to time. Give one to --bench");
+            }
+            require_file(file, "Give --baseline the binary that you ship")?;
+        }
+        if self.requires(Requirement::SameOutput)
+            && self.figure().is_some()
+            && self.repeatable_training().is_none()
+        {
+            fail!(
+                Config,
+                "with --figure, --require same-output compares what the training prints. Give --train \
+                 without --train-runs, or check the result with --test"
+            );
+        }
         if self.requires(Requirement::SameOutput) && self.compared_workload().is_none() {
             fail!(
                 Config,
@@ -142,11 +167,14 @@ impl Config {
                  or --train without --train-runs"
             );
         }
-        if let Some(Benchmark { pairs: Some(pairs), .. }) = self.benchmark
-            && pairs < FEWEST_PAIRS
-        {
-            fail!(Config, "{pairs} pairs can show no difference. Time {FEWEST_PAIRS} or more");
-        }
-        Ok(())
+        self.benchmark.iter().try_for_each(Benchmark::check)
     }
+}
+
+/// Reading a pipe or a device could take for ever.
+pub(crate) fn require_file(path: &Path, advice: &str) -> Result<(), Error> {
+    if !path.metadata().map_err(cannot("read", path))?.is_file() {
+        fail!(Config, "{} is not a file. {advice}", shown(path));
+    }
+    Ok(())
 }

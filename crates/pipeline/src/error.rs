@@ -2,11 +2,14 @@
 
 use std::fmt;
 
+use crate::Outcome;
+
 /// Why a run delivered nothing. The message names the cause and the next step.
 #[derive(Debug)]
 pub struct Error {
     kind: ErrorKind,
     chain: anyhow::Error,
+    rejected: Option<Box<Outcome>>,
 }
 
 /// What went wrong, for a caller to branch on.
@@ -41,7 +44,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: String) -> Self {
-        Self { kind, chain: anyhow::Error::msg(message) }
+        Self { kind, chain: anyhow::Error::msg(message), rejected: None }
     }
 
     /// What went wrong.
@@ -51,7 +54,16 @@ impl Error {
 
     /// Puts `context` before the message.
     pub(crate) fn context(self, context: impl fmt::Display) -> Self {
-        Self { kind: self.kind, chain: self.chain.context(context.to_string()) }
+        Self { chain: self.chain.context(context.to_string()), ..self }
+    }
+
+    /// What the run had found, if it made a result and rejected it. Its output is in the work folder.
+    pub fn rejected(&self) -> Option<&Outcome> {
+        self.rejected.as_deref()
+    }
+
+    pub(crate) fn rejecting(self, outcome: Outcome) -> Self {
+        Self { rejected: Some(Box::new(outcome)), ..self }
     }
 }
 
@@ -67,7 +79,7 @@ macro_rules! convert {
     ($($source:ty => $kind:ident,)*) => {$(
         impl From<$source> for Error {
             fn from(error: $source) -> Self {
-                Self { kind: ErrorKind::$kind, chain: error.into() }
+                Self { kind: ErrorKind::$kind, chain: error.into(), rejected: None }
             }
         }
     )*};
@@ -91,7 +103,7 @@ impl From<updraft_toolchain::Error> for Error {
             Cause::Verification => ErrorKind::Verification,
             _ => ErrorKind::Toolchain,
         };
-        Self { kind, chain: error.into() }
+        Self { kind, chain: error.into(), rejected: None }
     }
 }
 

@@ -36,6 +36,7 @@ mod summary;
 mod timing;
 mod training;
 mod trial;
+mod verdict;
 mod workload;
 
 use std::process::ExitCode;
@@ -47,16 +48,19 @@ pub use missed::{Cause, Missed, MissedFunction};
 pub use observer::{
     Achievement, Observer, PhaseKind, Progress, Silent, Task, Warning, WarningKind,
 };
-pub use outcome::{Checks, Findings, Outcome};
+pub use outcome::{Checks, Findings, Outcome, Shipped};
 pub use recipe::{Build, CompilerProfile, LayoutSource, Recipe, Step};
 pub use requirement::Requirement;
 pub use run::optimize;
 pub use saved::Saved;
 pub use search::{Contest, Entry, Search, Standing, TimeShare};
-pub use timing::{Benchmark, Comparison, FEWEST_PAIRS, Measure, Outputs, Ratio, Verdict};
+pub use timing::{
+    Benchmark, Better, Comparison, FEWEST_PAIRS, Figure, Figures, Measure, Outputs, Ratio, Scale,
+    Timed, Verdict,
+};
 pub use training::{Recorded, TrainingSettings};
 pub use trial::Trial;
-pub use workload::Workload;
+pub use workload::{Server, Workload};
 
 /// Acts as a compiler wrapper if a build started this process as one, and gives its exit status.
 ///

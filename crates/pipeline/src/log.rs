@@ -5,6 +5,7 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use updraft_io::printable;
+use updraft_toolchain::shown;
 
 const SHOWN_LINES: usize = 40;
 
@@ -15,8 +16,14 @@ pub fn last_lines(log: &Path, count: usize) -> Vec<String> {
     newest_first.into_iter().rev().collect()
 }
 
+/// The end of a message that shows what a command printed, if it printed anything.
+pub(crate) fn quote(log: &Path) -> Option<String> {
+    let excerpt = Some(excerpt(log)).filter(|lines| !lines.is_empty())?;
+    Some(format!(":\n{excerpt}Its whole output is in {}", shown(log)))
+}
+
 /// The indented lines that best explain a failure. It is empty if the command printed nothing.
-pub(crate) fn excerpt(log: &Path) -> String {
+fn excerpt(log: &Path) -> String {
     let mut lines = last_lines(log, SHOWN_LINES);
     // A parallel build goes on for a while after its first error.
     let first_error = lines_of(&end_of(log, 1 << 22)).find(|line| line.contains("error: "));
@@ -26,7 +33,7 @@ pub(crate) fn excerpt(log: &Path) -> String {
     lines.iter().map(|line| format!("  {line}\n")).collect()
 }
 
-fn end_of(log: &Path, bytes: u64) -> Vec<u8> {
+pub(crate) fn end_of(log: &Path, bytes: u64) -> Vec<u8> {
     let mut text = Vec::new();
     let _ = File::open(log).and_then(|mut file| {
         file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(bytes)))?;

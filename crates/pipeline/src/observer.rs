@@ -74,6 +74,8 @@ pub enum PhaseKind {
     Race,
     /// Timing the result against the ordinary build.
     Time,
+    /// Timing the result against the file that the user ships today.
+    TimeShipped,
     /// Sampling the result, to see where its time goes.
     Survey,
     /// Putting the user's files back.
@@ -85,7 +87,7 @@ impl PhaseKind {
     pub(crate) fn log_name(self) -> &'static str {
         match self {
             Self::Build(_) | Self::Rebuild | Self::Restore => "build",
-            Self::Rehearse | Self::Race | Self::Time | Self::Survey => "bench",
+            Self::Rehearse | Self::Race | Self::Time | Self::TimeShipped | Self::Survey => "bench",
             Self::Reference | Self::Count | Self::Record => "train",
             Self::Export => "export",
             Self::LayOut => "layout",
@@ -118,6 +120,7 @@ impl fmt::Display for PhaseKind {
             Self::Test => "Testing the result",
             Self::Compare => "Comparing the outputs",
             Self::Time => "Timing both builds",
+            Self::TimeShipped => "Timing against --baseline",
             Self::Tidy => "Tidying up",
         })
     }

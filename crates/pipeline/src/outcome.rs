@@ -6,7 +6,7 @@ use updraft_binary::UnwindCheck;
 use updraft_generator::Report;
 use updraft_toolchain::{Drift, Verification};
 
-use crate::{Comparison, Contest, Missed, Outputs, Recorded, Trial, Warning};
+use crate::{Comparison, Contest, Missed, Outputs, Recorded, Timed, Trial, Warning};
 
 /// The result of a run that delivered a program. It displays as the summary that the command prints.
 #[derive(Debug)]
@@ -39,8 +39,20 @@ pub struct Checks {
     /// Its time against the ordinary build's. If a search delivers the ordinary build, this is the
     /// time of the best other candidate.
     pub comparison: Option<Comparison>,
+    /// Its time against that of the binary that the user ships.
+    pub shipped: Option<Shipped>,
     /// The candidates of a search, and how each did.
     pub contest: Option<Contest>,
+}
+
+/// The result against the binary that the user ships today.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Shipped {
+    /// That binary.
+    pub file: PathBuf,
+    /// What timing them showed.
+    pub timed: Timed,
 }
 
 /// What the steps of a recipe found. A field is `None` if its step did not run.

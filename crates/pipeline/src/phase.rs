@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use updraft_process::{Ended, Usage, supervise};
+use updraft_process::supervise;
 use updraft_toolchain::shown;
 
 use crate::error::cannot;
@@ -20,15 +20,21 @@ use crate::{
 pub(crate) struct Reporter<'a> {
     observer: &'a dyn Observer,
     logs: PathBuf,
+    /// How long any one command may take.
+    timeout: Option<Duration>,
     phases: Cell<u32>,
     warnings: RefCell<Vec<Warning>>,
     muted: RefCell<Vec<WarningKind>>,
 }
 
 impl<'a> Reporter<'a> {
-    pub(crate) fn new(observer: &'a dyn Observer, logs: PathBuf) -> Self {
+    pub(crate) fn new(
+        observer: &'a dyn Observer,
+        logs: PathBuf,
+        timeout: Option<Duration>,
+    ) -> Self {
         let (warnings, muted) = Default::default();
-        Self { observer, logs, phases: Cell::new(0), warnings, muted }
+        Self { observer, logs, timeout, phases: Cell::new(0), warnings, muted }
     }
 
     pub(crate) fn start(&self, kind: PhaseKind) -> Result<Phase<'a>, Error> {
@@ -40,7 +46,8 @@ impl<'a> Reporter<'a> {
         self.phases.set(self.phases.get() + 1);
         let log = self.logs.join(format!("{}-{}.log", self.phases.get(), kind.log_name()));
         self.observer.phase_started(kind, &log);
-        Phase { observer: self.observer, kind, log, started: Instant::now(), achievement: None }
+        let Self { observer, timeout, .. } = *self;
+        Phase { observer, kind, log, timeout, started: Instant::now(), achievement: None }
     }
 
     /// Runs `action`, and tells the observer how long it took.
@@ -88,6 +95,7 @@ pub(crate) struct Phase<'a> {
     observer: &'a dyn Observer,
     kind: PhaseKind,
     log: PathBuf,
+    timeout: Option<Duration>,
     started: Instant,
     achievement: Option<Achievement>,
 }
@@ -106,49 +114,45 @@ impl Phase<'_> {
         File::create(&self.log).map_err(cannot("write", &self.log))
     }
 
+    pub(crate) fn log_path(&self) -> &Path {
+        &self.log
+    }
+
     /// Runs a command that must succeed. `what` names it in an error.
     pub(crate) fn run(&self, what: &str, command: &mut Command) -> Result<(), Error> {
-        let status = updraft_process::interrupt::run(supervise(command));
-        self.require_success(what, status.map_err(|cause| self.not_started(what, command, cause))?)
+        let status = self.within(None, what, || {
+            let status = updraft_process::interrupt::run(supervise(command));
+            status.map_err(|cause| self.not_started(what, command, cause))
+        })?;
+        self.require_success(what, status)
     }
 
-    /// Runs a command that may fail, and tells how it and its descendants ended.
-    pub(crate) fn run_counting_crashes(
-        &self,
-        what: &str,
-        command: &mut Command,
-    ) -> Result<Ended, Error> {
-        let ended = updraft_process::run_counting_crashes(supervise(command));
-        interrupt::check()?;
-        ended.map_err(|cause| self.not_started(what, command, cause))
-    }
-
-    /// Runs a command that must succeed, and tells what it and the processes of `program` took.
-    pub(crate) fn run_measured(
-        &self,
-        what: &str,
-        command: &mut Command,
-        program: &Path,
-    ) -> Result<Usage, Error> {
-        let usage = updraft_process::run_measured(supervise(command), program);
-        let usage = usage.map_err(|cause| self.not_started(what, command, cause))?;
-        self.require_success(what, usage.status).map(|()| usage)
-    }
-
-    /// Fails if the commands of `action` take longer than `limit`, and ends them.
+    /// Fails if the commands of `action` take longer than `patience` or the user's timeout, and ends them.
     pub(crate) fn within<T>(
         &self,
-        limit: Option<Duration>,
+        patience: Option<Duration>,
         what: &str,
         action: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Some(limit) = limit else { return action() };
+        let Some(limit) = patience.into_iter().chain(self.timeout).min() else { return action() };
         updraft_process::within(limit, action).unwrap_or_else(|| {
-            Err(self.failure(format!("{what} did not end within {} s", limit.as_secs())))
+            let advice = if Some(limit) == self.timeout {
+                ". Raise --timeout if it needs longer"
+            } else {
+                ""
+            };
+            let printed = self.quote_log().map(|text| format!("\nIt printed{text}"));
+            let (limit, printed) = (seconds(limit), printed.unwrap_or_default());
+            Err(self.failure(format!("{what} did not end within {limit}{advice}{printed}")))
         })
     }
 
-    fn not_started(&self, what: &str, command: &Command, cause: std::io::Error) -> Error {
+    pub(crate) fn not_started(
+        &self,
+        what: &str,
+        command: &Command,
+        cause: std::io::Error,
+    ) -> Error {
         let program = shown(command.get_program().as_ref());
         self.failure(format!("cannot start {what}, {program}: {cause}"))
     }
@@ -165,16 +169,17 @@ impl Phase<'_> {
 
     /// The end of a message that shows what the last command printed, if it printed anything.
     pub(crate) fn quote_log(&self) -> Option<String> {
-        let excerpt = Some(log::excerpt(&self.log)).filter(|lines| !lines.is_empty())?;
-        Some(format!(":\n{excerpt}Its whole output is in {}", shown(&self.log)))
+        log::quote(&self.log)
     }
 
-    fn failure(&self, message: String) -> Error {
+    pub(crate) fn failure(&self, message: String) -> Error {
         let kind = match self.kind {
             PhaseKind::Build(_) | PhaseKind::Rebuild | PhaseKind::Restore => ErrorKind::Build,
-            PhaseKind::Rehearse | PhaseKind::Race | PhaseKind::Time | PhaseKind::Survey => {
-                ErrorKind::Benchmark
-            }
+            PhaseKind::Rehearse
+            | PhaseKind::Race
+            | PhaseKind::Time
+            | PhaseKind::TimeShipped
+            | PhaseKind::Survey => ErrorKind::Benchmark,
             PhaseKind::Count | PhaseKind::Record | PhaseKind::Export | PhaseKind::Reference => {
                 ErrorKind::Training
             }
@@ -189,6 +194,11 @@ impl Phase<'_> {
     pub(crate) fn finish(mut self, achievement: Achievement) {
         self.achievement = Some(achievement);
     }
+}
+
+/// A limit in a message, to a tenth of a second.
+pub(crate) fn seconds(limit: Duration) -> String {
+    format!("{} s", (limit.as_secs_f64() * 10.0).ceil() / 10.0)
 }
 
 impl Drop for Phase<'_> {

@@ -1,5 +1,6 @@
 //! The conditions under which a result is written.
 
+use std::fmt::Display;
 use std::path::Path;
 
 use updraft_toolchain::shown;
@@ -12,6 +13,7 @@ use crate::{Comparison, Error, Outputs, Verdict};
 #[non_exhaustive]
 pub enum Requirement {
     /// It prints the same as the ordinary build, on the benchmark or else on the training command.
+    /// A benchmark with a figure does not count.
     SameOutput,
     /// The benchmark's verdict is that it is faster.
     Faster,
@@ -23,29 +25,29 @@ pub(crate) fn require_same_output(outputs: Outputs, folder: &Path) -> Result<(),
         Outputs::Same => Ok(()),
         Outputs::Different => fail!(
             Requirement,
-            "--require same-output does not hold, so no result was written: the two builds print \
+            "--require same-output does not hold: the two builds print \
              different things. Compare {}/*.out",
             shown(folder)
         ),
         Outputs::Varying => fail!(
             Requirement,
-            "--require same-output cannot be shown, so no result was written: the ordinary build's \
-             own output varies between runs. Filter times and the like out of the command's output"
+            "--require same-output cannot be shown: one and the same build's output varies \
+             between runs. Filter times and the like out of the command's output"
         ),
     }
 }
 
-pub(crate) fn require_faster(comparison: &Comparison) -> Result<(), Error> {
+/// `rival` names the build to beat.
+pub(crate) fn require_faster(comparison: &Comparison, rival: impl Display) -> Result<(), Error> {
     let advice = match comparison.verdict() {
         Verdict::Faster => return Ok(()),
-        Verdict::Slower => "Keep the ordinary build",
-        Verdict::Undecided => "More --bench-pairs or a quieter machine narrow the interval",
+        Verdict::Slower => format!("Keep {rival}"),
+        Verdict::Undecided => "More --bench-pairs or a quieter machine narrow the interval".into(),
     };
     fail!(
         Requirement,
-        "--require faster does not hold, so no result was written: the verdict is {}, with a ratio \
-         of {}. {advice}",
+        "--require faster does not hold: the verdict is {} against {rival}, with {}. {advice}",
         comparison.verdict(),
-        comparison.deciding_ratio()
+        comparison.line(comparison.measure)
     )
 }

@@ -1,9 +1,9 @@
 //! A run from start to end: make the candidate, try it, time it, tidy up and deliver it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use updraft_io::replace_file;
 use updraft_report::Page;
@@ -13,17 +13,13 @@ use crate::candidate::{Candidate, PROGRAM};
 use crate::displaced::save_unless_program;
 use crate::error::cannot;
 use crate::phase::Reporter;
-use crate::requirement::{require_faster, require_same_output};
-use crate::timing::{self, Bench, Length};
 use crate::{
-    Achievement, Checks, Comparison, Config, Error, ErrorKind, Method, Observer, Outcome, Outputs,
-    PhaseKind, Recipe, Requirement, Task, WarningKind, interrupt,
+    Achievement, Checks, Config, Error, ErrorKind, Method, Observer, Outcome, PhaseKind, Recipe,
+    Task, WarningKind, interrupt,
 };
 
-const LOGS: &str = "logs";
+pub(crate) const LOGS: &str = "logs";
 const PAGE: &str = "report.html";
-/// Without a budget, timing that does not settle ends after this long.
-const TIME_FOR: Duration = Duration::from_secs(40);
 
 /// Makes `project` as the configuration says, and writes the result to its output.
 ///
@@ -37,10 +33,9 @@ pub fn optimize(
     config: &Config,
     observer: &dyn Observer,
 ) -> Result<Outcome, Error> {
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = take_turn();
 
-    let reporter = Reporter::new(observer, work.path().join(LOGS));
+    let reporter = Reporter::new(observer, work.path().join(LOGS), config.timeout);
     let mut run = Run { project, work, config, reporter, started: Instant::now() };
     if let Err(error) = run.check() {
         run.finish(Ending::Failed);
@@ -64,6 +59,12 @@ pub fn optimize(
     run.reporter.time(Task::Deliver, || run.deliver(candidate, checks))
 }
 
+/// Runs share the signal handler and the mark of their processes, so one goes at a time.
+pub(crate) fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// What every step of a run can use.
 pub(crate) struct Run<'a> {
     pub(crate) project: &'a mut dyn Project,
@@ -82,6 +83,7 @@ impl<'a> Run<'a> {
             Method::Recipe(recipe) => self.check_inputs(recipe)?,
             Method::Search(search) => self.check_search(search)?,
         }
+        self.keep_shipped()?;
         self.work.fresh(LOGS)?;
         let page = self.work.path().join(PAGE);
         if page.exists() {
@@ -107,49 +109,52 @@ impl<'a> Run<'a> {
 
     fn make_and_publish(&mut self) -> Result<(Candidate<'a>, Checks), Error> {
         let config = self.config;
-        let (mut candidate, mut checks) = match &config.method {
+        let mut checks = Checks::default();
+        let (mut candidate, made) = match &config.method {
             Method::Recipe(recipe) => {
                 let mut candidate = Candidate::open(self.work, &recipe.name)?;
-                let checks = self.make(recipe, &mut candidate);
-                (candidate, checks)
+                let made = self.make(recipe, &mut candidate, &mut checks);
+                (candidate, made)
             }
-            Method::Search(search) => {
-                let (candidate, checks) = self.search(search)?;
-                (candidate, self.judge_search(checks))
-            }
+            Method::Search(search) => (self.search(search, &mut checks)?, Ok(())),
         };
+        let mut made = made.and_then(|()| self.judge(&checks));
         if let Some(folder) = &config.save_layout {
-            checks = checks.and_then(|checks| candidate.save_layout(folder).map(|_| checks));
+            made = made.and_then(|()| candidate.save_layout(folder).map(drop));
         }
         let rejections = [ErrorKind::Behaviour, ErrorKind::Test, ErrorKind::Requirement];
-        if checks.as_ref().is_err_and(|error| rejections.contains(&error.kind())) {
+        let is_rejected = made.as_ref().is_err_and(|error| rejections.contains(&error.kind()));
+        if is_rejected {
             candidate.reject();
         }
         // The recordings of a run that failed later are still worth having.
         let published = candidate.publish();
-        let checks = checks?;
-        published?;
-        Ok((candidate, checks))
+        match made {
+            Err(error) if is_rejected => {
+                Err(error.rejecting(self.outcome(candidate.program(), &mut candidate, checks)))
+            }
+            made => made.and(published).map(|()| (candidate, checks)),
+        }
     }
 
-    fn make(&mut self, recipe: &Recipe, candidate: &mut Candidate) -> Result<Checks, Error> {
+    fn make(
+        &mut self,
+        recipe: &Recipe,
+        candidate: &mut Candidate,
+        checks: &mut Checks,
+    ) -> Result<(), Error> {
         let config = self.config;
         let ordinary = config.compared_workload().map(|_| self.make_baseline()).transpose()?;
         self.follow(recipe, candidate)?;
 
-        let mut checks = Checks::default();
         let control = ordinary.as_deref().or(candidate.trained_program.as_deref());
         checks.trial = self.try_on_training(candidate, control)?;
         if let Some(test) = &config.test {
             self.test(test, candidate)?;
             checks.is_tested = true;
         }
-        if let Some((workload, ordinary)) = config.compared_workload().zip(ordinary) {
-            let (place, folder) = (&candidate.built().path, self.work.fresh("bench")?);
-            let bench = Bench { workload, place, folder, patience: None };
-            self.compare(&bench, [&ordinary, &candidate.program()], &mut checks)?;
-        }
-        Ok(checks)
+        let Some(ordinary) = ordinary else { return Ok(()) };
+        self.compare(&candidate.built().path, [&ordinary, &candidate.program()], checks)
     }
 
     /// Returns the ordinary build's program.
@@ -158,62 +163,9 @@ impl<'a> Run<'a> {
         let mut ordinary = Candidate::open(self.work, &recipe.name)?;
         self.follow(&recipe, &mut ordinary)?;
         if let Some(benchmark) = &self.config.benchmark {
-            let phase = self.reporter.start(PhaseKind::Rehearse)?;
-            timing::rehearse(phase, &benchmark.workload, &ordinary.built().path)?;
+            self.rehearse(benchmark, &ordinary.built().path)?;
         }
         Ok(ordinary.program())
-    }
-
-    fn compare(
-        &self,
-        bench: &Bench,
-        programs: [&Path; 2],
-        checks: &mut Checks,
-    ) -> Result<(), Error> {
-        let outputs = if self.config.benchmark.is_some() {
-            let (outputs, comparison) = self.time(bench, programs).map_err(|error| {
-                error.context(format_args!("the untimed result is in {}", shown(programs[1])))
-            })?;
-            checks.comparison = Some(comparison);
-            outputs
-        } else {
-            bench.compare_outputs(self.reporter.start(PhaseKind::Compare)?, programs)?
-        };
-        checks.outputs = Some(outputs);
-        if self.config.requires(Requirement::SameOutput) {
-            require_same_output(outputs, &bench.folder)?;
-        } else if outputs == Outputs::Different {
-            let folder = shown(&bench.folder);
-            let message = format!("the two builds print different things. Compare {folder}/*.out");
-            self.reporter.warn(WarningKind::Behaviour, message);
-        }
-        match &checks.comparison {
-            Some(timing) if self.config.requires(Requirement::Faster) => require_faster(timing),
-            _ => Ok(()),
-        }
-    }
-
-    /// Times the ordinary build, which is the first of `programs`, against the second.
-    pub(crate) fn time(
-        &self,
-        bench: &Bench,
-        programs: [&Path; 2],
-    ) -> Result<(Outputs, Comparison), Error> {
-        let time_left = self.config.budget.map(|it| it.saturating_sub(self.started.elapsed()));
-        let pairs = self.config.benchmark.as_ref().and_then(|benchmark| benchmark.pairs);
-        let length =
-            pairs.map_or(Length::UntilSettled(time_left.unwrap_or(TIME_FOR)), Length::Pairs);
-        let timed = bench.time(self.reporter.start(PhaseKind::Time)?, programs, length)?;
-        if timed.1.is_too_noisy() {
-            let message = format!(
-                "the machine is too noisy to decide: after {} pairs the ratio is {}. Time it when \
-                 the machine is idle, or allow more time with --budget or --bench-pairs",
-                timed.1.pairs,
-                timed.1.deciding_ratio()
-            );
-            self.reporter.warn(WarningKind::Timing, message);
-        }
-        Ok(timed)
     }
 
     pub(crate) fn follow(
@@ -226,7 +178,13 @@ impl<'a> Run<'a> {
         candidate.keep(&program, PROGRAM).map(drop)
     }
 
-    fn deliver(&self, candidate: Candidate, checks: Checks) -> Result<Outcome, Error> {
+    fn outcome(&self, output: PathBuf, candidate: &mut Candidate, checks: Checks) -> Outcome {
+        let (findings, warnings) =
+            (std::mem::take(&mut candidate.findings), self.reporter.warnings());
+        Outcome { output, folder: candidate.folder(), findings, checks, page: None, warnings }
+    }
+
+    fn deliver(&self, mut candidate: Candidate, checks: Checks) -> Result<Outcome, Error> {
         let (program, output) = (candidate.program(), self.config.output.clone());
         // If the folder cannot be made, the copy fails and says why.
         let _ = fs::create_dir_all(output.parent().unwrap_or(&output));
@@ -238,14 +196,7 @@ impl<'a> Run<'a> {
             self.reporter.warn(WarningKind::Files, message);
         }
         copy_file(&program, &output).map_err(|error| undelivered(error.into()))?;
-        let mut outcome = Outcome {
-            output,
-            folder: candidate.folder(),
-            findings: candidate.findings,
-            checks,
-            page: None,
-            warnings: self.reporter.warnings(),
-        };
+        let mut outcome = self.outcome(output, &mut candidate, checks);
         let plain_page = || outcome.checks.contest.as_ref().map(|_| Page::default());
         if let Some(mut page) = candidate.page.or_else(plain_page) {
             outcome.describe_in(&mut page);

@@ -8,7 +8,7 @@ use updraft_report::Page;
 use updraft_toolchain::{Drift, shown};
 
 use crate::missed::percent;
-use crate::{Checks, Comparison, Findings, Outcome, Outputs, Trial};
+use crate::{Checks, Comparison, Findings, Measure, Outcome, Outputs, Shipped, Timed, Trial};
 
 impl Outcome {
     /// The lines that the terminal and the page share.
@@ -109,26 +109,46 @@ fn check_lines(checks: &Checks) -> Vec<String> {
         (false, true) => lines.push("Passed     --test".into()),
         (false, false) => {}
     }
-    if let Some(outputs) = checks.outputs {
-        let outputs = match outputs {
-            Outputs::Same => "the same from both builds",
-            Outputs::Different => "DIFFERENT",
-            Outputs::Varying => "not compared, as it varies between runs of the ordinary build",
-        };
-        lines.push(format!("Output     {outputs}"));
-    }
+    lines.extend(checks.outputs.map(output_line));
     lines.extend(checks.comparison.iter().flat_map(timing_lines));
     lines.extend(checks.contest.iter().flat_map(|contest| contest.conclusions()));
+    if let Some(Shipped { file, timed: Timed { comparison, .. } }) = &checks.shipped {
+        let (verdict, line) = (comparison.verdict(), comparison.line(comparison.measure));
+        lines.push(format!("Against    {}: {verdict}, with {line}", shown(file)));
+    }
     lines
 }
 
-fn timing_lines(timing: &Comparison) -> [String; 3] {
-    let line = |title, before: f64, after: f64, ratio| {
-        format!("{title:10} {before:.3} s before, {after:.3} s after, paired ratio {ratio}")
+fn output_line(outputs: Outputs) -> String {
+    let outputs = match outputs {
+        Outputs::Same => "the same from both builds",
+        Outputs::Different => "DIFFERENT",
+        Outputs::Varying => "not compared, as it varies between runs of one build",
     };
-    [
-        line("Time", timing.seconds_before, timing.seconds_after, timing.ratio),
-        line("CPU time", timing.cpu_seconds_before, timing.cpu_seconds_after, timing.cpu_ratio),
-        format!("Verdict    {}", timing.verdict()),
-    ]
+    format!("Output     {outputs}")
+}
+
+fn timing_lines(timing: &Comparison) -> Vec<String> {
+    let figure = timing.figures.as_ref().map(|_| Measure::Figure);
+    let measures = [Measure::Wall, Measure::Cpu].into_iter().chain(figure);
+    let lines = measures.map(|measure| format!("{:10} {}", measure.title(), timing.line(measure)));
+    lines.chain([format!("Verdict    {}", timing.verdict())]).collect()
+}
+
+impl Comparison {
+    /// Both medians with their unit, and the ratio.
+    pub(crate) fn line(&self, measure: Measure) -> String {
+        let (before, after, ratio) = self.by(measure);
+        let figures = self.figures.as_ref().filter(|_| measure == Measure::Figure);
+        let [before, after] = [before, after]
+            .map(|value| figures.map_or(format!("{value:.3} s"), |it| it.scale.show(value)));
+        format!("{before} before, {after} after, paired ratio {ratio}")
+    }
+}
+
+impl fmt::Display for Timed {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.outputs.map(output_line).into_iter().chain(timing_lines(&self.comparison));
+        out.write_str(&lines.collect::<Vec<_>>().join("\n"))
+    }
 }

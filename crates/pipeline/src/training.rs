@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use updraft_binary::{Binary, Machine};
 use updraft_io::{counted, grouped};
-use updraft_record::{Options, Source, record};
+use updraft_record::{Options, Source};
 use updraft_toolchain::shown;
 
 use crate::error::fail;
@@ -89,7 +89,7 @@ pub(crate) fn record_runs(
         interrupt::check()?;
         phase.show(Progress::Run(run));
         let options = settings.options(binary, folder.join(format!("{run}.perf.data")));
-        let summary = record(workload.traced_command(binary, phase.log()?)?, &options)?;
+        let summary = workload.job(&phase, TRAINING, binary).record(&options)?;
         if summary.interrupted {
             fail!(Interrupted, "interrupted");
         }

@@ -45,12 +45,10 @@ impl Run<'_> {
         let Some(control) = control else { return Err(rejection) };
 
         let phase = self.reporter.start(PhaseKind::Control)?;
-        let before = borrow_place(place, &self.work.fresh("trial")?, |place| {
-            place.give_to(control)?;
-            run(&phase, workload, place.path())
-        })?;
+        let before =
+            self.in_place_of(place, control, |program, _| run(&phase, workload, program))?;
         phase.finish(Achievement::Done);
-        if result.crashes.len() > before.crashes.len() {
+        if new_crash(&result.crashes, &before.crashes).is_some() {
             return Err(rejection);
         }
         if result.status.success() {
@@ -68,10 +66,23 @@ impl Run<'_> {
         Ok(Some(Trial::Inconclusive))
     }
 
+    /// Runs `action` while an `earlier` build stands at `place`. It gets that path, and an empty folder.
+    pub(crate) fn in_place_of<T>(
+        &self,
+        place: &Path,
+        earlier: &Path,
+        action: impl FnOnce(&Path, &Path) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let folder = self.work.fresh("trial")?;
+        borrow_place(place, &folder, |place| {
+            place.give_to(earlier)?;
+            action(place.path(), &folder)
+        })
+    }
+
     pub(crate) fn test(&self, test: &Workload, candidate: &Candidate) -> Result<(), Error> {
         let phase = self.reporter.start(PhaseKind::Test)?;
-        let mut command = test.command(&candidate.built().path, phase.log()?)?;
-        phase.run("--test", &mut command).map_err(|error| {
+        test.job(&phase, "--test", &candidate.built().path).run().map_err(|error| {
             let program = candidate.program();
             error.context(format_args!("the result was not written, and is {}", shown(&program)))
         })?;
@@ -81,12 +92,17 @@ impl Run<'_> {
 }
 
 fn run(phase: &Phase, workload: &Workload, program: &Path) -> Result<Ended, Error> {
-    phase.run_counting_crashes(TRAINING, &mut workload.traced_command(program, phase.log()?)?)
+    workload.job(phase, TRAINING, program).trace()
+}
+
+/// The first crash beyond as many as an earlier build had.
+pub(crate) fn new_crash(seen: &[i32], earlier: &[i32]) -> Option<ExitStatus> {
+    seen.get(earlier.len()).map(|&signal| ExitStatus::from_raw(signal))
 }
 
 fn reject(phase: &Phase, result: &Ended, program: &Path) -> Error {
-    let what = match result.crashes.first() {
-        Some(&signal) => format!("crashes on {TRAINING} ({})", ExitStatus::from_raw(signal)),
+    let what = match new_crash(&result.crashes, &[]) {
+        Some(crash) => format!("crashes on {TRAINING} ({crash})"),
         None => format!("fails on {TRAINING} ({})", result.status),
     };
     let message = format!(

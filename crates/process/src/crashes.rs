@@ -9,7 +9,7 @@ use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP, c_int, c_l
 
 use crate::interrupt;
 
-const CRASHES: [c_int; 7] = [SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS];
+pub(crate) const CRASHES: [c_int; 7] = [SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS];
 
 /// How a command and its descendants ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,17 +20,19 @@ pub struct Ended {
     pub crashes: Vec<c_int>,
 }
 
+impl Ended {
+    /// Whether the command itself crashed.
+    pub fn has_crashed(&self) -> bool {
+        self.status.signal().is_some_and(|signal| CRASHES.contains(&signal))
+    }
+}
+
 /// Runs `command`, and traces its descendants to see how each ends.
 ///
 /// It stays in our process group, as under the recorder, so that it can use the terminal. Where
 /// tracing is forbidden, only a crash of the command itself is seen.
 pub fn run_counting_crashes(command: &mut Command) -> io::Result<Ended> {
-    let ask_to_be_traced = || {
-        trace(libc::PTRACE_TRACEME as _, 0, 0);
-        Ok(())
-    };
-    // SAFETY: the closure makes one system call, which is safe after `fork`.
-    unsafe { command.pre_exec(ask_to_be_traced) };
+    ask_to_be_traced(command);
     // The tracer is a new thread, so that it waits only for its own tracees. When it ends, the
     // kernel releases those that remain.
     let tracer = || {
@@ -41,7 +43,17 @@ pub fn run_counting_crashes(command: &mut Command) -> io::Result<Ended> {
     joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-fn follow(command: pid_t) -> io::Result<Ended> {
+/// The thread that starts the command must then [`follow`] it.
+pub(crate) fn ask_to_be_traced(command: &mut Command) -> &mut Command {
+    let ask = || {
+        trace(libc::PTRACE_TRACEME as _, 0, 0);
+        Ok(())
+    };
+    // SAFETY: the closure makes one system call, which is safe after `fork`.
+    unsafe { command.pre_exec(ask) }
+}
+
+pub(crate) fn follow(command: pid_t) -> io::Result<Ended> {
     let mut started = HashSet::new();
     let mut threads = HashSet::new();
     let mut crashes = Vec::new();

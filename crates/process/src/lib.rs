@@ -17,12 +17,15 @@
 
 mod crashes;
 pub mod interrupt;
+mod procfs;
+mod service;
 pub mod signals;
 mod tree_lock;
 mod usage;
 mod watchdog;
 
 pub use crashes::{Ended, run_counting_crashes};
+pub use service::Service;
 pub use tree_lock::{Extent, TreeLock};
 pub use usage::{Usage, run_measured};
 pub use watchdog::{Watchdog, end_supervised, run_mark, supervise, within};

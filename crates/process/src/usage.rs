@@ -5,9 +5,7 @@
 //! signals down and take away the privileges of `sudo`.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
@@ -17,6 +15,7 @@ use std::time::{Duration, Instant};
 use libc::pid_t;
 
 use crate::interrupt;
+use crate::procfs::{Identity, children_of, identity, runs, stat};
 
 /// A reading misses what a process does after it, so readings are at most 1% of the run apart.
 const READINGS: u32 = 100;
@@ -38,9 +37,23 @@ pub struct Usage {
 
 /// CPU time, and the kernel's part of it.
 #[derive(Clone, Copy, Default)]
-struct Spent {
+pub(crate) struct Spent {
     all: Duration,
     kernel: Duration,
+}
+
+impl Spent {
+    pub(crate) fn without(self, part: Self) -> Self {
+        Self {
+            all: self.all.saturating_sub(part.all),
+            kernel: self.kernel.saturating_sub(part.kernel),
+        }
+    }
+
+    pub(crate) fn usage(self, status: ExitStatus, wall: Duration) -> Usage {
+        let kernel_share = self.kernel.div_duration_f64(self.all.max(Duration::from_nanos(1)));
+        Usage { status, wall, cpu: self.all, kernel_share: kernel_share.min(1.0) }
+    }
 }
 
 impl std::iter::Sum for Spent {
@@ -82,9 +95,7 @@ pub fn run_measured(command: &mut Command, program: &Path) -> io::Result<Usage> 
         (ended, wall, reader.join().unwrap_or_default())
     });
     let (status, total) = ended?;
-    let spent = of_program(total, &seen);
-    let kernel_share = spent.kernel.div_duration_f64(spent.all.max(Duration::from_nanos(1)));
-    Ok(Usage { status, wall, cpu: spent.all, kernel_share: kernel_share.min(1.0) })
+    Ok(of_program(total, &seen).usage(status, wall))
 }
 
 fn of_program(total: Spent, seen: &BTreeMap<pid_t, Seen>) -> Spent {
@@ -94,20 +105,13 @@ fn of_program(total: Spent, seen: &BTreeMap<pid_t, Seen>) -> Spent {
     let [own, others] = [true, false].map(|wanted| {
         seen.values().filter(|it| it.runs_program == wanted).map(|it| it.spent).sum::<Spent>()
     });
-    let rest = Spent {
-        all: total.all.saturating_sub(others.all),
-        kernel: total.kernel.saturating_sub(others.kernel),
-    };
+    let rest = total.without(others);
     // A server that nobody waited for is not in the total.
     if rest.all > own.all { rest } else { own }
 }
 
-fn identity(path: &Path) -> Option<(u64, u64)> {
-    fs::metadata(path).ok().map(|it| (it.dev(), it.ino()))
-}
-
 /// Reads each process that still runs, and the children that it has gained.
-fn read_all(seen: &mut BTreeMap<pid_t, Seen>, program: Option<(u64, u64)>) {
+fn read_all(seen: &mut BTreeMap<pid_t, Seen>, program: Option<Identity>) {
     let mut pending: Vec<_> = seen.iter().filter(|it| !it.1.has_ended).map(|it| *it.0).collect();
     while let Some(id) = pending.pop() {
         let process = seen.entry(id).or_default();
@@ -116,18 +120,20 @@ fn read_all(seen: &mut BTreeMap<pid_t, Seen>, program: Option<(u64, u64)>) {
             continue;
         };
         process.spent = spent;
-        // A process that has ended, and is not yet waited for, has no file any more.
-        if let Some(file) = identity(format!("/proc/{id}/exe").as_ref()) {
+        if let Some(file) = runs(id) {
             process.runs_program = Some(file) == program;
         }
         pending.extend(children_of(id).filter(|child| !seen.contains_key(child)));
     }
 }
 
-fn children_of(id: pid_t) -> impl Iterator<Item = pid_t> {
-    let threads = fs::read_dir(format!("/proc/{id}/task")).into_iter().flatten().flatten();
-    let lists = threads.flat_map(|thread| fs::read_to_string(thread.path().join("children")));
-    lists.flat_map(|list| list.split(' ').flat_map(str::parse).collect::<Vec<_>>())
+/// The time of the children that a process has waited for is known only in ticks.
+pub(crate) fn spent_with_ended_children(id: pid_t) -> Option<Spent> {
+    // SAFETY: the call takes no pointer.
+    let ticks_a_second = unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as u32;
+    let [user, kernel] = stat(id, [16, 17])?
+        .map(|ticks| Duration::from_secs(ticks.parse().unwrap_or(0)) / ticks_a_second);
+    Some([spent_by(id)?, Spent { all: user + kernel, kernel }].into_iter().sum())
 }
 
 /// Linux gives each process three clocks, which any user may read. The first two advance by ticks.
@@ -159,6 +165,8 @@ fn wait_for(id: pid_t) -> io::Result<(ExitStatus, Spent)> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     /// The seconds that count for a copy of bash, which the limit ends after 1 s of CPU time.

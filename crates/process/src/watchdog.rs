@@ -31,6 +31,16 @@ pub fn supervise(command: &mut Command) -> &mut Command {
     set_lock_limit(command, run_mark())
 }
 
+/// The processes that carry the mark now.
+pub(crate) fn supervised() -> impl Iterator<Item = libc::pid_t> {
+    let mark = run_mark().to_string();
+    crate::procfs::processes().filter(move |id| {
+        let limits = std::fs::read_to_string(format!("/proc/{id}/limits")).unwrap_or_default();
+        let locks = limits.lines().find_map(|line| line.strip_prefix("Max file locks"));
+        locks.and_then(|it| it.split_whitespace().next()) == Some(&mark)
+    })
+}
+
 /// Sets the command's soft limit. If the hard limit is below `value`, the command runs unmarked.
 fn set_lock_limit(command: &mut Command, value: u64) -> &mut Command {
     let set = move || {

@@ -8,10 +8,10 @@ use updraft_report::{Column, Kind, Table};
 use super::TimeShare;
 use crate::missed::percent;
 use crate::recipe::BASELINE;
-use crate::{Comparison, Measure};
+use crate::{Comparison, Measure, Scale};
 
 /// The candidates of a search.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Contest {
     /// The ordinary build is the first, and the others are in the order of the plan.
@@ -20,6 +20,8 @@ pub struct Contest {
     pub winner: String,
     /// What the entries' times are. It is `None` if there was no race.
     pub measure: Option<Measure>,
+    /// The unit and the direction of the benchmark's figure, if that is the measure.
+    pub scale: Option<Scale>,
     /// The recipes that the budget had no room for.
     pub untried: Vec<String>,
     /// Where the winner's CPU time goes. It is empty if that could not be recorded.
@@ -48,9 +50,9 @@ pub enum Standing {
     Passed,
     /// It ran in the race.
     Timed {
-        /// Its median time.
-        seconds: f64,
-        /// Its time over the ordinary build's, in the rounds that both ran in.
+        /// Its median seconds, or its median figure.
+        median: f64,
+        /// That over the ordinary build's, in the rounds that both ran in.
         ratio: f64,
     },
     /// It could not be made, or failed a check. The reason may have several lines.
@@ -59,15 +61,16 @@ pub enum Standing {
 
 impl Entry {
     /// Its name, time, ratio, size and build time.
-    fn cells(&self) -> [String; 5] {
-        let (seconds, ratio) = match self.standing {
-            Standing::Timed { seconds, ratio } => {
-                (format!("{seconds:.3} s"), format!("{ratio:.3}"))
-            }
+    fn cells(&self, scale: Option<&Scale>) -> [String; 5] {
+        let (median, ratio) = match self.standing {
+            Standing::Timed { median, ratio } => (
+                scale.map_or(format!("{median:.3} s"), |it| it.show(median)),
+                format!("{ratio:.3}"),
+            ),
             _ => Default::default(),
         };
         let build_time = format!("{:.0} s", self.build_time.as_secs_f64());
-        [self.name.clone(), seconds, ratio, readable_size(self.file_bytes), build_time]
+        [self.name.clone(), median, ratio, readable_size(self.file_bytes), build_time]
     }
 
     /// The first line of why it was dropped, and the last, which names the log.
@@ -81,19 +84,22 @@ impl Entry {
 
 impl Contest {
     fn headings(&self) -> [String; 5] {
-        let time = if self.measure == Some(Measure::Wall) { "Time" } else { "CPU time" };
+        let time = self.measure.unwrap_or(Measure::Cpu).title();
         ["Candidate", time, "Ratio", "Size", "Build"].map(String::from)
     }
 
     /// The table for a terminal.
     pub(crate) fn table_lines(&self) -> Vec<String> {
         let width = self.entries.iter().map(|it| it.name.len()).fold("Candidate".len(), usize::max);
+        let cells = |entry: &Entry| entry.cells(self.scale.as_ref());
+        let figures =
+            self.entries.iter().map(|it| cells(it)[1].chars().count()).fold(10, usize::max);
         let row = |[name, time, ratio, size, build]: [String; 5]| {
-            format!("{name:width$} {time:>10} {ratio:>6} {size:>9} {build:>7}")
+            format!("{name:width$} {time:>figures$} {ratio:>6} {size:>9} {build:>7}")
         };
         let rows = self.entries.iter().map(|entry| match entry.short_reason() {
             Some(reason) => format!("{:width$}  dropped: {reason}", entry.name),
-            None => row(entry.cells()),
+            None => row(cells(entry)),
         });
         [row(self.headings())].into_iter().chain(rows).chain([String::new()]).collect()
     }
@@ -103,7 +109,7 @@ impl Contest {
         let headings = self.headings().into_iter().chain(["Outcome".into()]);
         let columns = headings.map(|heading| Column::new(heading, Kind::Text));
         let rows = self.entries.iter().map(|entry| {
-            let mut cells = entry.cells().to_vec();
+            let mut cells = entry.cells(self.scale.as_ref()).to_vec();
             let chosen = if entry.name == self.winner { "chosen" } else { "" };
             if entry.short_reason().is_some() {
                 cells[1..].fill(String::new());

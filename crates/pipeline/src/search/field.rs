@@ -75,9 +75,8 @@ impl<'a> Field<'a> {
         let entries = vec![entry(&candidate, started, Standing::Passed)];
         let yardstick = Yardstick::of(run, &candidate)?;
         budget.timed_run = yardstick.timed_run();
-        let (untried, time_shares) = Default::default();
         Ok(Self {
-            contest: Contest { entries, winner: recipe.name, measure: None, untried, time_shares },
+            contest: Contest { entries, winner: recipe.name, ..Contest::default() },
             passed: vec![Passed { candidate, base: None, has_huge_pages: false }],
             yardstick,
             budget,

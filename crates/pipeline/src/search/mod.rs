@@ -12,21 +12,17 @@ mod yardstick;
 use updraft_toolchain::Ending;
 
 use crate::candidate::Candidate;
-use crate::error::fail;
-use crate::requirement::{require_faster, require_same_output};
 use crate::run::Run;
 use crate::timing::Bench;
+use crate::verdict::BENCH;
 use crate::{
-    Checks, Error, ErrorKind, Outputs, PhaseKind, Requirement, Trial, Verdict, WarningKind,
-    Workload,
+    Checks, Error, ErrorKind, Outputs, PhaseKind, Timed, Trial, Verdict, WarningKind, Workload,
 };
 pub use contest::{Contest, Entry, Standing};
 use field::{Field, Passed};
 pub use plan::Search;
 use race::Runner;
 pub use survey::TimeShare;
-
-const BENCH: &str = "bench";
 
 impl<'a> Run<'a> {
     /// Fails on the user's own mistakes. A missing tool only drops the recipes that need it.
@@ -36,11 +32,14 @@ impl<'a> Run<'a> {
         errors.find(|error| error.kind() != ErrorKind::Toolchain).map_or(Ok(()), Err)
     }
 
-    pub(crate) fn search(&mut self, search: &Search) -> Result<(Candidate<'a>, Checks), Error> {
+    pub(crate) fn search(
+        &mut self,
+        search: &Search,
+        checks: &mut Checks,
+    ) -> Result<Candidate<'a>, Error> {
         let mut field = Field::make(self, search)?;
-        let mut checks = Checks::default();
         let winner = match self.config.compared_workload() {
-            Some(workload) => self.choose(workload, &mut field, &mut checks)?,
+            Some(workload) => self.choose(workload, &mut field, checks)?,
             None if field.passed.len() == 1 => 0,
             None => {
                 let message = "nothing was timed, so the most promising recipe was taken on trust. \
@@ -56,26 +55,7 @@ impl<'a> Run<'a> {
         checks.is_tested = self.config.test.is_some();
         let (candidate, contest) = field.end_with(winner);
         checks.contest = Some(contest);
-        Ok((candidate, checks))
-    }
-
-    /// Holds the result of a search to the user's requirements.
-    pub(crate) fn judge_search(&self, checks: Checks) -> Result<Checks, Error> {
-        if self.config.requires(Requirement::SameOutput) {
-            let outputs = checks.outputs.unwrap_or(Outputs::Same);
-            require_same_output(outputs, &self.work.path().join(BENCH))?;
-        }
-        if self.config.requires(Requirement::Faster) {
-            let Some(comparison) = &checks.comparison else {
-                fail!(
-                    Requirement,
-                    "--require faster does not hold, so no result was written: no candidate passed \
-                     its checks. Mend what they were dropped for, or raise --budget"
-                );
-            };
-            require_faster(comparison)?;
-        }
-        Ok(checks)
+        Ok(candidate)
     }
 
     /// Returns the place in `field.passed` of the candidate to deliver.
@@ -87,28 +67,30 @@ impl<'a> Run<'a> {
     ) -> Result<usize, Error> {
         let place = field.place().to_owned();
         let patience = field.yardstick.patience();
-        let bench = || {
-            Ok::<_, Error>(Bench {
-                workload,
-                place: &place,
-                folder: self.work.fresh(BENCH)?,
-                patience,
-            })
+        let bench = |folder| {
+            let mut bench = self.bench(workload, &place, folder)?;
+            bench.stopwatch.patience = patience;
+            Ok::<_, Error>(bench)
         };
-        let mut runners = self.race(&bench()?, field)?;
+        let mut runners = self.race(&bench(BENCH)?, field)?;
         let mut winner = 0;
         // The ordinary build may have won by luck, so the best of the others always gets its chance.
         while let Some(best) = race::leader(&runners, 1..runners.len()) {
             let programs = [0, best].map(|index| field.passed[index].candidate.program());
-            let failure = match self.time(&bench()?, programs.each_ref().map(|it| &**it)) {
-                Ok((Outputs::Different, _)) if !field.yardstick.timed_output_varies() => {
+            let failure = match self.time(&bench(BENCH)?, programs.each_ref().map(|it| &**it)) {
+                Ok(Timed { outputs: Some(Outputs::Different), .. })
+                    if !field.yardstick.timed_output_varies() =>
+                {
                     Error::new(ErrorKind::Behaviour, race::OTHER_OUTPUT.into())
                 }
-                Ok((outputs, comparison)) => {
-                    checks.outputs =
-                        Some(if outputs == Outputs::Same { outputs } else { Outputs::Varying });
-                    checks.comparison = Some(comparison);
+                Ok(Timed { outputs, comparison }) => {
+                    checks.outputs = match outputs {
+                        Some(Outputs::Same) => outputs,
+                        Some(_) => Some(Outputs::Varying),
+                        None => field.yardstick.training_outputs(),
+                    };
                     winner = if comparison.verdict() == Verdict::Faster { best } else { 0 };
+                    checks.comparison = Some(comparison);
                     break;
                 }
                 Err(error) if error.kind() == ErrorKind::Benchmark => error,
@@ -117,11 +99,10 @@ impl<'a> Run<'a> {
             field.drop_passed(self, best, &failure);
             runners[best].failure = Some(failure);
         }
-        if let Some(comparison) = checks.comparison {
-            let (phase, program) =
-                (self.reporter.start(PhaseKind::Survey)?, field.passed[winner].candidate.program());
-            let bench =
-                Bench { workload, place: &place, folder: self.work.fresh("survey")?, patience };
+        let program = field.passed[winner].candidate.program();
+        self.compare_with_shipped(&place, &program, checks)?;
+        if let Some(comparison) = &checks.comparison {
+            let (bench, phase) = (bench("survey")?, self.reporter.start(PhaseKind::Survey)?);
             // This only explains the result, so a machine that cannot record it goes without.
             let shares = survey::survey(&bench, phase, &program, comparison.kernel_share);
             field.contest.time_shares = shares.unwrap_or_default();
@@ -149,13 +130,14 @@ impl<'a> Run<'a> {
         race::race(bench, phase, &mut runners, limit, field.yardstick.timed_output_varies())?;
         let measure = race::measure(&runners);
         field.contest.measure = Some(measure);
+        field.contest.scale = self.config.figure().map(|figure| figure.scale.clone());
         for (index, Runner { runs, failure, .. }) in runners.iter().enumerate() {
             if let Some(failure) = failure {
                 field.drop_passed(self, index, failure);
             } else {
-                let ratio = runs.times.over(&runners[0].runs.times, measure, 1.0).estimate;
+                let ratio = runs.times.stated_over(&runners[0].runs.times, measure, 1.0).estimate;
                 *field.standing_of(index) =
-                    Standing::Timed { seconds: runs.times.median(measure), ratio };
+                    Standing::Timed { median: runs.times.median(measure), ratio };
             }
         }
         Ok(runners)

@@ -64,7 +64,7 @@ pub(super) fn race(
     phase.finish(Achievement::Raced(round));
     let (ordinary, others) = runners.split_first_mut().expect("the ordinary build runs");
     for runner in others.iter_mut().filter(|it| it.failure.is_none() && !output_varies) {
-        if runner.runs.outputs_against(&ordinary.runs) == Outputs::Different {
+        if runner.runs.outputs_against(&ordinary.runs) == Some(Outputs::Different) {
             runner.failure = Some(Error::new(ErrorKind::Behaviour, OTHER_OUTPUT.into()));
         }
     }
@@ -75,6 +75,9 @@ pub(super) fn race(
 /// way that its CPU time does not show.
 pub(super) fn measure(runners: &[Runner]) -> Measure {
     let ordinary = &runners[0].runs.times;
+    if ordinary.have_figures() {
+        return Measure::Figure;
+    }
     let others = runners[1..].iter().filter(|it| it.failure.is_none()).map(|it| &it.runs.times);
     let waits_less = |times: &Times| {
         let [wall, cpu] = [Measure::Wall, Measure::Cpu].map(|it| times.over(ordinary, it, RISK));

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use updraft_binary::Binary;
 use updraft_io::printable;
-use updraft_record::{Options, Source, record};
+use updraft_record::{Options, Source};
 use updraft_samples::Reduction;
 
 use crate::error::cannot;
 use crate::phase::Phase;
-use crate::timing::Bench;
+use crate::timing::{BENCHMARK, Bench};
 use crate::{Achievement, Error};
 
 const SMALLEST_SHARE: f64 = 0.01;
@@ -32,14 +32,14 @@ pub(super) fn survey(
     program: &Path,
     kernel_share: f64,
 ) -> Result<Vec<TimeShare>, Error> {
-    let mut options = Options::new(bench.folder.join("perf.data"));
+    let mut options = Options::new(bench.folder().join("perf.data"));
     options.preferred = Some(Source::Timer);
     options.only = Some(bench.place.to_owned());
     options.call_stacks = false;
     let binary = Binary::open(program)?;
     bench.with_place(|place| {
         place.give_to(program)?;
-        Ok(record(bench.workload.traced_command(place.path(), phase.log()?)?, &options)?)
+        bench.stopwatch.workload.job(&phase, BENCHMARK, place.path()).record(&options)
     })?;
     let file = File::open(&options.output).map_err(cannot("read", &options.output))?;
     let Reduction { merged, sampled, .. } =

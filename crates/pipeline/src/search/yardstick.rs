@@ -1,10 +1,7 @@
 //! What the ordinary build does, which each candidate must do too.
 
 use std::cell::Cell;
-use std::fs::File;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use updraft_toolchain::shown;
@@ -14,10 +11,10 @@ use crate::candidate::Candidate;
 use crate::error::{cannot, fail};
 use crate::phase::Phase;
 use crate::run::Run;
-use crate::stand_in::borrow_place;
-use crate::timing::{BENCHMARK, hash_of};
+use crate::timing::{BENCHMARK, hash_of, read_figure};
+use crate::trial::new_crash;
 use crate::workload::TRAINING;
-use crate::{Achievement, Error, PhaseKind, WarningKind, Workload};
+use crate::{Achievement, Error, Figure, Outputs, PhaseKind, WarningKind, Workload};
 
 /// A candidate hangs if it takes this many times as long as the ordinary build, and the grace too.
 const SLOWEST_FACTOR: u32 = 10;
@@ -35,10 +32,11 @@ pub(super) struct Yardstick<'a> {
 /// A command on which builds are compared.
 struct Command<'a> {
     workload: &'a Workload,
+    figure: Option<&'a Figure>,
     what: &'static str,
     /// Only one command is traced, so that a benchmark may use a debugger or `sudo`.
     is_traced: bool,
-    /// Whether the ordinary build has been seen to print different things.
+    /// Whether the ordinary build is known to print different things.
     varies: Cell<bool>,
 }
 
@@ -51,19 +49,28 @@ struct Behaviour {
 
 impl Command<'_> {
     /// Fails unless the command succeeds. What it prints goes to a file in `folder`.
-    fn run(&self, phase: &Phase, program: &Path, folder: &Path) -> Result<Behaviour, Error> {
+    fn run(
+        &self,
+        phase: &Phase,
+        program: &Path,
+        folder: &Path,
+        patience: Option<Duration>,
+    ) -> Result<Behaviour, Error> {
         let printed = folder.join(if self.what == TRAINING { "train.out" } else { "bench.out" });
-        let output = File::create(&printed).map_err(cannot("write", &printed))?;
+        let job =
+            self.workload.job(phase, self.what, program).printing_to(&printed).within(patience);
         let (started, mut crashes) = (Instant::now(), Vec::new());
         if self.is_traced {
-            let mut command = self.workload.traced_command(program, phase.log()?)?;
-            let ended = phase.run_counting_crashes(self.what, command.stdout(output))?;
+            let ended = job.trace()?;
             phase.require_success(self.what, ended.status)?;
             crashes = ended.crashes;
         } else {
-            phase.run(self.what, self.workload.command(program, phase.log()?)?.stdout(output))?;
+            job.run()?;
         }
         let elapsed = started.elapsed();
+        if let Some(figure) = self.figure {
+            read_figure(figure, phase, self.what, &printed)?;
+        }
         let hash = hash_of(&printed).map_err(cannot("read", &printed))?;
         Ok(Behaviour { crashes, printed, hash, elapsed })
     }
@@ -84,14 +91,17 @@ impl<'a> Yardstick<'a> {
         let benchmark = benchmark.map(|it| (&it.workload, BENCHMARK, PhaseKind::Rehearse));
         let mut commands = Vec::new();
         for (workload, what, kind) in training.into_iter().chain(benchmark) {
+            let figure = run.config.figure().filter(|_| what == BENCHMARK);
             let command = Command {
                 workload,
+                figure,
                 what,
                 is_traced: commands.is_empty(),
-                varies: Cell::new(false),
+                varies: Cell::new(figure.is_some()),
             };
             let phase = run.reporter.start(kind)?;
-            let behaviour = command.run(&phase, &ordinary.built().path, &ordinary.folder())?;
+            let behaviour =
+                command.run(&phase, &ordinary.built().path, &ordinary.folder(), None)?;
             phase.finish(Achievement::Done);
             commands.push((command, behaviour));
         }
@@ -121,6 +131,12 @@ impl<'a> Yardstick<'a> {
         self.commands.last().is_some_and(|it| it.0.varies.get())
     }
 
+    /// How the candidates that passed compare on the training command, if they ran it.
+    pub(super) fn training_outputs(&self) -> Option<Outputs> {
+        let (training, _) = self.commands.first().filter(|it| it.0.what == TRAINING)?;
+        Some(if training.varies.get() { Outputs::Varying } else { Outputs::Same })
+    }
+
     /// Fails unless the candidate, which must be the last build, is the same program.
     pub(super) fn check(&self, run: &Run, candidate: &Candidate) -> Result<(), Error> {
         if let Some(change) = self.interface.change_in(&Interface::of(&candidate.program())) {
@@ -145,19 +161,16 @@ impl<'a> Yardstick<'a> {
         candidate: &Candidate,
     ) -> Result<(), Error> {
         let (place, what) = (&candidate.built().path, command.what);
-        let attempt = || command.run(phase, place, &candidate.folder());
-        let seen = phase.within(Some(expected.patience()), what, attempt)?;
-        if let Some(&signal) = seen.crashes.get(expected.crashes.len()) {
-            fail!(Behaviour, "it crashes on {what} ({})", ExitStatus::from_raw(signal));
+        let seen = command.run(phase, place, &candidate.folder(), Some(expected.patience()))?;
+        if let Some(crash) = new_crash(&seen.crashes, &expected.crashes) {
+            fail!(Behaviour, "it crashes on {what} ({crash})");
         }
         if seen.hash == expected.hash || command.varies.get() {
             return Ok(());
         }
-        let folder = run.work.fresh("trial")?;
-        borrow_place(place, &folder, |place| {
-            place.give_to(&self.ordinary)?;
+        run.in_place_of(place, &self.ordinary, |program, folder| {
             for _ in 0..REPEATS {
-                if command.run(phase, place.path(), &folder)?.hash != expected.hash {
+                if command.run(phase, program, folder, None)?.hash != expected.hash {
                     command.varies.set(true);
                     let message = format!(
                         "what {what} prints varies with the ordinary build, so a wrong result could \

@@ -22,16 +22,17 @@ impl Run<'_> {
         let program = &candidate.built().path;
 
         let phase = self.reporter.start(PhaseKind::Count)?;
-        let mut training = self.config.require_training()?.command(program, phase.log()?)?;
-        phase.run(TRAINING, training.env_remove("LLVM_PROFILE_FILE"))?;
+        let training = self.config.require_training()?;
+        training.job(&phase, TRAINING, program).without(&["LLVM_PROFILE_FILE"]).run()?;
         let is_filled = |entry: fs::DirEntry| entry.metadata().is_ok_and(|it| it.len() > 0);
         if !fs::read_dir(&counts).map_err(cannot("read", &counts))?.flatten().any(is_filled) {
             fail!(
                 Training,
                 "{TRAINING} left no counts for the compiler. Check that it runs {}, which must end by \
-                 exit() rather than by a signal, and may write to {}",
+                 exit() rather than by a signal, and may write to {}{}",
                 shown(program),
-                shown(&counts)
+                shown(&counts),
+                training.advice_on_exit()
             );
         }
         let profile = candidate.folder().join(COMPILER_PROFILE);

@@ -7,6 +7,7 @@ use std::fmt;
 
 use updraft_process::Usage;
 
+use super::figure::{Better, Scale};
 use super::statistics::{Ratio, Verdict, median};
 
 /// The numbers of pairs after which timing may stop early.
@@ -32,6 +33,19 @@ pub enum Measure {
     Wall,
     /// The CPU time of the program's own processes.
     Cpu,
+    /// The figure that the benchmark prints.
+    Figure,
+}
+
+impl Measure {
+    /// Its name at the head of a line or a column.
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Wall => "Time",
+            Self::Cpu => "CPU time",
+            Self::Figure => "Figure",
+        }
+    }
 }
 
 impl fmt::Display for Measure {
@@ -39,16 +53,19 @@ impl fmt::Display for Measure {
         out.pad(match self {
             Self::Wall => "wall time",
             Self::Cpu => "CPU time",
+            Self::Figure => "figure",
         })
     }
 }
 
-/// The seconds of each run of one build.
+/// The seconds and the figure of each run of one build.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Times {
     wall: Vec<f64>,
     cpu: Vec<f64>,
     kernel_shares: Vec<f64>,
+    figures: Vec<f64>,
+    scale: Option<Scale>,
 }
 
 impl Times {
@@ -59,12 +76,25 @@ impl Times {
         self.kernel_shares.push(usage.kernel_share);
     }
 
+    pub(crate) fn add_figure(&mut self, figure: f64, scale: &Scale) {
+        self.figures.push(figure);
+        self.scale.get_or_insert_with(|| scale.clone());
+    }
+
+    pub(crate) fn have_figures(&self) -> bool {
+        self.scale.is_some()
+    }
+
     pub(crate) fn runs(&self) -> usize {
         self.wall.len()
     }
 
     fn by(&self, measure: Measure) -> &[f64] {
-        if measure == Measure::Cpu { &self.cpu } else { &self.wall }
+        match measure {
+            Measure::Wall => &self.wall,
+            Measure::Cpu => &self.cpu,
+            Measure::Figure => &self.figures,
+        }
     }
 
     pub(crate) fn median(&self, measure: Measure) -> f64 {
@@ -75,8 +105,15 @@ impl Times {
         self.kernel_shares.iter().sum::<f64>() / self.runs() as f64
     }
 
-    /// The ratio of these times to `before`, over the rounds that both ran in.
+    /// The cost of these runs over that of `before`, so that below 1 is better for every measure.
     pub(crate) fn over(&self, before: &Self, measure: Measure, risk: f64) -> Ratio {
+        let ratio = self.stated_over(before, measure, risk);
+        let scale = self.scale.as_ref().filter(|_| measure == Measure::Figure);
+        scale.map_or(ratio, |scale| as_cost(ratio, scale))
+    }
+
+    /// The ratio of these times or figures to `before`, over the rounds that both ran in.
+    pub(crate) fn stated_over(&self, before: &Self, measure: Measure, risk: f64) -> Ratio {
         let pairs = self.by(measure).iter().zip(before.by(measure));
         Ratio::of_pairs(&pairs.map(|(new, old)| new / old).collect::<Vec<_>>(), risk)
     }
@@ -84,6 +121,9 @@ impl Times {
     /// Other work on the machine disturbs CPU time less, so it decides unless the program mostly
     /// waits, or wall time is far steadier. Which build is ahead plays no part in this choice.
     pub(crate) fn deciding_measure(&self, before: &Self) -> Measure {
+        if self.have_figures() {
+            return Measure::Figure;
+        }
         let width = |measure| self.over(before, measure, 0.5).width();
         let waits = before.median(Measure::Cpu) < LEAST_CPU_SHARE * before.median(Measure::Wall);
         if waits || 3.0 * width(Measure::Wall) < width(Measure::Cpu) {
@@ -108,8 +148,33 @@ impl Times {
     }
 }
 
+fn as_cost(ratio: Ratio, scale: &Scale) -> Ratio {
+    match scale.better {
+        Better::Lower => ratio,
+        Better::Higher => Ratio {
+            estimate: ratio.estimate.recip(),
+            low: ratio.high.recip(),
+            high: ratio.low.recip(),
+        },
+    }
+}
+
+/// The figures that the benchmark printed for two builds.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Figures {
+    /// Their unit and direction.
+    pub scale: Scale,
+    /// The ordinary build's median.
+    pub before: f64,
+    /// The candidate's median.
+    pub after: f64,
+    /// The candidate's over the ordinary build's. Where higher is better, above 1 is a gain.
+    pub ratio: Ratio,
+}
+
 /// How a candidate did against the ordinary build.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Comparison {
     /// The number of timed pairs of runs.
@@ -126,6 +191,8 @@ pub struct Comparison {
     pub cpu_seconds_after: f64,
     /// The candidate's CPU time over the ordinary build's.
     pub cpu_ratio: Ratio,
+    /// The benchmark's own figures, if it prints one.
+    pub figures: Option<Figures>,
     /// The measure whose interval gives the verdict.
     pub measure: Measure,
     /// The part of the candidate's CPU time that the kernel took, from 0 to 1.
@@ -138,7 +205,10 @@ impl Comparison {
         let mut measure = after.deciding_measure(before);
         // Wall time is what the user waits for, so it overrules CPU time where it clearly disagrees.
         let by_wall = after.over(before, Measure::Wall, RISK_OF_A_LOOK).verdict();
-        if by_wall != Verdict::Undecided && by_wall != after.over(before, measure, risk).verdict() {
+        if measure == Measure::Cpu
+            && by_wall != Verdict::Undecided
+            && by_wall != after.over(before, measure, risk).verdict()
+        {
             measure = Measure::Wall;
         }
         Self {
@@ -149,6 +219,12 @@ impl Comparison {
             cpu_seconds_before: before.median(Measure::Cpu),
             cpu_seconds_after: after.median(Measure::Cpu),
             cpu_ratio: after.over(before, Measure::Cpu, risk),
+            figures: after.scale.clone().map(|scale| Figures {
+                scale,
+                before: before.median(Measure::Figure),
+                after: after.median(Measure::Figure),
+                ratio: after.stated_over(before, Measure::Figure, risk),
+            }),
             measure,
             kernel_share: after.kernel_share(),
         }
@@ -156,12 +232,24 @@ impl Comparison {
 
     /// The ratio that the verdict rests on.
     pub fn deciding_ratio(&self) -> Ratio {
-        if self.measure == Measure::Cpu { self.cpu_ratio } else { self.ratio }
+        self.by(self.measure).2
+    }
+
+    /// The medians before and after, and their ratio.
+    pub(crate) fn by(&self, measure: Measure) -> (f64, f64, Ratio) {
+        match (measure, &self.figures) {
+            (Measure::Figure, Some(it)) => (it.before, it.after, it.ratio),
+            (Measure::Cpu, _) => (self.cpu_seconds_before, self.cpu_seconds_after, self.cpu_ratio),
+            _ => (self.seconds_before, self.seconds_after, self.ratio),
+        }
     }
 
     /// Whether the candidate is faster.
     pub fn verdict(&self) -> Verdict {
-        self.deciding_ratio().verdict()
+        self.figures
+            .as_ref()
+            .map_or(self.deciding_ratio(), |it| as_cost(it.ratio, &it.scale))
+            .verdict()
     }
 
     /// Whether the times varied so much that a worthwhile difference could hide in them.
@@ -220,6 +308,27 @@ mod tests {
         let comparison =
             compare(50, |is_candidate| if is_candidate { (1.2, 0.8) } else { (1.0, 1.0) });
         assert_eq!((comparison.verdict(), comparison.pairs), (Verdict::Slower, 10));
+    }
+
+    #[test]
+    fn a_figure_decides_in_its_own_direction_whatever_the_times_are() {
+        for (better, verdict) in
+            [(Better::Higher, Verdict::Faster), (Better::Lower, Verdict::Slower)]
+        {
+            let [before, after] = [1.0, 2.0].map(|size| Times {
+                wall: vec![size; 10],
+                cpu: vec![size; 10],
+                kernel_shares: vec![0.0; 10],
+                figures: vec![100.0 * size; 10],
+                scale: Some(Scale { unit: "ops".into(), better }),
+            });
+            assert_eq!(after.over(&before, Measure::Figure, 0.05).verdict(), verdict);
+            let comparison = Comparison::of(&before, &after, true);
+            assert_eq!(
+                (comparison.verdict(), comparison.deciding_ratio().estimate),
+                (verdict, 2.0)
+            );
+        }
     }
 
     #[test]

@@ -2,10 +2,14 @@
 
 mod bench;
 mod comparison;
+mod figure;
 mod statistics;
+mod stopwatch;
 
-pub(crate) use bench::{BENCHMARK, Bench, Length, Runs, hash_of, rehearse};
-pub use bench::{Benchmark, Outputs};
+pub(crate) use bench::{Bench, Pair};
 pub(crate) use comparison::Times;
-pub use comparison::{Comparison, Measure};
+pub use comparison::{Comparison, Figures, Measure};
+pub use figure::{Better, Figure, Scale};
 pub use statistics::{FEWEST_PAIRS, Ratio, Verdict};
+pub(crate) use stopwatch::{BENCHMARK, Length, Runs, Stopwatch, hash_of, read_figure, time_pairs};
+pub use stopwatch::{Benchmark, Outputs, Timed};

@@ -10,6 +10,7 @@ mod profiles;
 #[cfg(test)]
 mod promised;
 mod record;
+mod running;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

@@ -62,6 +62,10 @@ fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {
     }
     let (mut project, work) = CargoProject::open(args.request())?;
     let trains = args.shared.layout.is_none() && args.shared.recording.is_empty();
+    anyhow::ensure!(
+        !(trains && args.shared.running.has_server() && args.shared.train.is_none()),
+        "--server needs a load. Give --train a command that sends it typical requests"
+    );
     let terminal = Terminal::new(args.shared.verbose);
     let mut config = args.shared.into_config(project.default_output())?;
     if trains {

@@ -1,6 +1,9 @@
 //! The user's training and benchmark commands.
 
-use std::ffi::OsString;
+mod job;
+mod server;
+
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
@@ -8,12 +11,10 @@ use std::process::{Command, Stdio};
 
 use updraft_io::shell_word;
 
-use crate::Error;
-use crate::error::cannot;
+pub use server::Server;
 
 /// The name of the training workload in messages.
 pub(crate) const TRAINING: &str = "the training command";
-const LEAK_OPTIONS: &str = "LSAN_OPTIONS";
 
 /// A command that runs the program.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,37 +24,35 @@ pub enum Workload {
     Shell(OsString),
     /// The binary's own arguments.
     Arguments(Vec<OsString>),
+    /// A server that is started for each run. Only the server is recorded, and only its CPU time counts.
+    Served {
+        /// How it is started and stopped.
+        server: Server,
+        /// The shell command that gives it work once it is ready.
+        load: OsString,
+    },
 }
 
 impl Workload {
-    pub(crate) fn command(&self, binary: &Path, log: File) -> Result<Command, Error> {
-        let mut command;
+    /// A sentence to add where an instrumented build has not reached `exit`. It may be empty.
+    pub(crate) fn advice_on_exit(&self) -> &'static str {
         match self {
-            Self::Shell(text) => {
-                let script = substitute(text.as_bytes(), binary.as_os_str().as_bytes());
-                command = Command::new("sh");
-                command.arg("-c").arg(OsString::from_vec(script));
+            Self::Served { server: Server { stop: None, .. }, .. } => {
+                ". Have the server handle SIGTERM, or give --stop a command that makes it exit"
             }
-            Self::Arguments(arguments) => {
-                command = Command::new(binary);
-                command.args(arguments);
-            }
+            _ => "",
         }
-        let same_log = log.try_clone().map_err(cannot("run", binary))?;
-        command.stdin(repeatable_input()).stdout(same_log).stderr(log);
-        // The command is marked here, because the recorder starts it without going through a phase.
-        updraft_process::supervise(&mut command);
-        Ok(command)
     }
+}
 
-    /// A sanitizer's leak check traces the program, and fails it if it is traced already.
-    pub(crate) fn traced_command(&self, binary: &Path, log: File) -> Result<Command, Error> {
-        let mut options = std::env::var_os(LEAK_OPTIONS).unwrap_or_default();
-        options.push(":detect_leaks=0");
-        let mut command = self.command(binary, log)?;
-        command.env(LEAK_OPTIONS, options);
-        Ok(command)
-    }
+fn shell(text: &OsStr, binary: &Path) -> Command {
+    let mut command = Command::new("sh");
+    command.arg("-c").arg(script(text, binary));
+    command
+}
+
+fn script(text: &OsStr, binary: &Path) -> OsString {
+    OsString::from_vec(substitute(text.as_bytes(), binary.as_os_str().as_bytes()))
 }
 
 /// A file that was redirected to us can be read from its start by each run. A pipe cannot.
@@ -101,8 +100,7 @@ mod tests {
     fn the_path_is_one_word_inside_and_outside_quotes() {
         let path = "/it's a \"$HOME\" `x`";
         let text = r#"printf '[%s]' {} "{}" '{}' --a={} "$(printf %s {})" \{} "it's {}""#;
-        let script = OsString::from_vec(substitute(text.as_bytes(), path.as_bytes()));
-        let printed = updraft_testkit::run(Command::new("sh").arg("-c").arg(script));
+        let printed = updraft_testkit::run(&mut shell(text.as_ref(), path.as_ref()));
         assert_eq!(printed.replace(path, "P"), "[P][P][P][--a=P][P][{}][it's P]");
     }
 }

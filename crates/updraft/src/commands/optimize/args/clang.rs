@@ -1,0 +1,33 @@
+//! The command line of `updraft optimize`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::SharedArgs;
+
+/// Build, record, lay out, rebuild and verify a C or C++ program
+#[derive(clap::Args)]
+#[command(
+    group = clap::ArgGroup::new("data").args(["train", "recording", "layout", "print_flags"]).required(true).multiple(true),
+    after_help = "\
+Examples:
+  updraft optimize --effort full --build make --binary app --train '{} input.txt'
+  updraft optimize --build 'cmake -B opt -DCMAKE_BUILD_TYPE=Release && cmake --build opt' \\
+      --binary opt/app --train '{} input.txt' --bench '{} other.txt' --pgo"
+)]
+pub(in crate::commands) struct ClangArgs {
+    /// The shell command that builds the program, with $CC and $CXX or compilers from PATH
+    #[arg(long, value_name = "CMD", required_unless_present = "print_flags")]
+    pub(in crate::commands) build: Option<OsString>,
+    /// The program or shared library that it makes
+    #[arg(long, value_name = "PATH", required_unless_present = "print_flags")]
+    pub(in crate::commands) binary: Option<PathBuf>,
+    /// Leave the optimized build in place, as for `make install`, instead of restoring the earlier one
+    #[arg(long, display_order = 10)]
+    pub(in crate::commands) keep_build: bool,
+    /// Go on when the build starts with gcc, because it uses that only for helpers or a small part
+    #[arg(long, display_order = 10)]
+    pub(in crate::commands) mixed_compilers: bool,
+    #[command(flatten)]
+    pub(in crate::commands) shared: SharedArgs,
+}
