@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use updraft_binary::Binary;
 
 use crate::recorded::Recorded;
-use crate::{Error, Format, Gcc, Kind, Options, Report, folded, gcov, llvm, pprof};
+use crate::{Error, ErrorKind, Format, Gcc, Kind, Options, Report, folded, gcov, llvm, pprof};
 
 /// A profile, and what its user should know.
 #[derive(Debug)]
@@ -22,11 +22,52 @@ pub fn export(binary: &Binary, inputs: &[PathBuf], options: &Options) -> Result<
     refuse_foreign_options(options)?;
     let recorded = Recorded::read(binary, inputs, &options.read)?;
     match options.format {
-        Format::Llvm | Format::LlvmText => llvm::export(binary, &recorded, options),
-        Format::Gcov => gcov::export(binary, &recorded, options),
+        Format::Llvm | Format::LlvmText => llvm::export(&[(binary, recorded)], options),
+        Format::Gcov => gcov::export(&[(binary, recorded)], options),
         Format::Pprof => pprof::export(binary, &recorded, options),
         Format::Folded => folded::export(binary, &recorded, options),
     }
+}
+
+/// Makes one profile for the compiler of several binaries. Those that did not run are left out.
+pub fn export_together(
+    binaries: &[Binary],
+    inputs: &[PathBuf],
+    options: &Options,
+) -> Result<Exported, Error> {
+    if let [binary] = binaries {
+        return export(binary, inputs, options);
+    }
+    refuse_foreign_options(options)?;
+    let read = |binary| Ok((binary, Recorded::read(binary, inputs, &options.read)?));
+    let (first, mut recorded) = made_of_each(binaries, read)?;
+    recorded.insert(0, first);
+    match options.format {
+        Format::Llvm | Format::LlvmText => llvm::export(&recorded, options),
+        Format::Gcov => gcov::export(&recorded, options),
+        Format::Pprof | Format::Folded => Err(Error::usage("this format holds only one binary")),
+    }
+}
+
+/// The first result and the others, less the binaries without samples. It fails if none is left.
+pub(crate) fn made_of_each<'a, Input, Made>(
+    inputs: &'a [Input],
+    make: impl Fn(&'a Input) -> Result<Made, Error>,
+) -> Result<(Made, Vec<Made>), Error> {
+    let (mut made, mut first_error) = (Vec::new(), None);
+    for input in inputs {
+        match make(input) {
+            Ok(result) => made.push(result),
+            Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Empty) => {
+                first_error.get_or_insert(error);
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    if made.is_empty() {
+        return Err(first_error.unwrap_or_else(|| Error::usage("name a binary")));
+    }
+    Ok((made.remove(0), made))
 }
 
 /// Fails if an option belongs to another format, since it would have no effect.

@@ -39,7 +39,7 @@ mod report;
 mod stacks;
 
 pub use error::{Error, ErrorKind};
-pub use export::{Exported, export};
+pub use export::{Exported, export, export_together};
 pub use gcov::Gcc;
 pub use options::{Format, Kind, Options, Unsampled};
 pub use peaks::Peaks;

@@ -49,6 +49,13 @@ pub(crate) fn sum(counts: impl IntoIterator<Item = u64>) -> u64 {
     counts.into_iter().fold(0, u64::saturating_add)
 }
 
+/// Adds the counts of another binary's functions.
+pub(crate) fn absorb(functions: &mut Functions, others: Functions) {
+    for (name, node) in others {
+        functions.entry(name).or_default().absorb(node);
+    }
+}
+
 impl Location {
     pub(crate) fn probe(number: u32) -> Self {
         Self { offset: number, discriminator: 0 }

@@ -39,6 +39,13 @@ pub struct Report {
 }
 
 impl Report {
+    /// Adds the figures and warnings of another binary in the same profile.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.samples = self.samples.saturating_add(other.samples);
+        self.placed = self.placed.saturating_add(other.placed);
+        self.warnings.extend(other.warnings);
+    }
+
     /// Fails if no sample `has_place`. `advice` says how to build the binary so that all do.
     pub(crate) fn new(
         binary: &Binary,

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use updraft_export::Peaks;
 use updraft_report::Page;
-use updraft_toolchain::{
-    Built, Layout, LayoutFiles, Pgo, Stage, Tuning, WorkFolder, copy_file, link_or_copy,
-};
+use updraft_toolchain::{Built, Layout, LayoutFiles, Pgo, Stage, Tuning, WorkFolder, link_or_copy};
 
+use crate::copies::{copy_all, numbered};
 use crate::error::cannot;
 use crate::missed::Heat;
 use crate::{Error, Findings, saved};
@@ -18,7 +17,7 @@ const CANDIDATES: &str = "candidates";
 pub(crate) const MAPPED: &str = "mapped";
 pub(crate) const RECORDINGS: &str = "recordings";
 pub(crate) const LAYOUT: &str = "layout";
-pub(crate) const PROGRAM: &str = "program";
+const PROGRAM: &str = "program";
 /// The files of the leading candidate that users also find at the top of the work folder, and
 /// their names there.
 const PUBLISHED: [(&str, &str); 4] =
@@ -31,7 +30,7 @@ pub(crate) struct Candidate<'a> {
     work: &'a WorkFolder,
     pub(crate) name: String,
     /// The files that this run has written for it or for a candidate that it builds on, by name.
-    written: BTreeMap<&'static str, PathBuf>,
+    written: BTreeMap<&'static str, Vec<PathBuf>>,
     pub(crate) pgo: Pgo,
     /// The largest counts of a sample profile that this run has made.
     pub(crate) peaks: Peaks,
@@ -40,10 +39,10 @@ pub(crate) struct Candidate<'a> {
     pub(crate) stage: Stage,
     /// The last build, in the project's tree.
     pub(crate) built: Option<Built>,
-    /// A copy of the build that ran the training, stripped if the project strips it.
-    pub(crate) trained_program: Option<PathBuf>,
+    /// Copies of the binaries that ran the training, stripped if the project strips them.
+    pub(crate) trained_programs: Option<Vec<PathBuf>>,
     pub(crate) recordings: Vec<PathBuf>,
-    pub(crate) recorded_binary: Option<PathBuf>,
+    pub(crate) recorded_binaries: Vec<PathBuf>,
     pub(crate) layout: Option<Layout>,
     pub(crate) heat: Option<Heat>,
     pub(crate) page: Option<Page>,
@@ -63,9 +62,9 @@ impl<'a> Candidate<'a> {
             tuning: Tuning::default(),
             stage: Stage::default(),
             built: None,
-            trained_program: None,
+            trained_programs: None,
             recordings: Vec::new(),
-            recorded_binary: None,
+            recorded_binaries: Vec::new(),
             layout: None,
             heat: None,
             page: None,
@@ -81,7 +80,7 @@ impl<'a> Candidate<'a> {
         next.peaks.clone_from(&self.peaks);
         next.built.clone_from(&self.built);
         next.recordings.clone_from(&self.recordings);
-        next.recorded_binary.clone_from(&self.recorded_binary);
+        next.recorded_binaries.clone_from(&self.recorded_binaries);
         next.layout.clone_from(&self.layout);
         Ok(next)
     }
@@ -90,6 +89,7 @@ impl<'a> Candidate<'a> {
     pub(crate) fn inherit(&mut self, base: Self) {
         let (own, earlier) = (&mut self.findings, base.findings);
         (own.recorded, own.layout, own.missed) = (earlier.recorded, earlier.layout, earlier.missed);
+        own.portions = earlier.portions;
         own.left_out_functions += earlier.left_out_functions;
         self.page = base.page;
     }
@@ -98,7 +98,12 @@ impl<'a> Candidate<'a> {
         self.work.path().join(CANDIDATES).join(&self.name)
     }
 
-    /// The copy of the last build, which exists once the recipe is done.
+    /// The copies of the last build's binaries, which exist once the recipe is done.
+    pub(crate) fn programs(&self) -> Vec<PathBuf> {
+        numbered(&self.program(), self.built.as_ref().map_or(0, |it| it.all().count()))
+    }
+
+    /// The first of those.
     pub(crate) fn program(&self) -> PathBuf {
         self.folder().join(PROGRAM)
     }
@@ -107,19 +112,37 @@ impl<'a> Candidate<'a> {
         self.built.as_ref().expect("a checked recipe builds before it uses a build")
     }
 
+    /// The last build's binaries with their symbols.
+    pub(crate) fn unstripped(&self) -> Vec<PathBuf> {
+        self.built().all().map(|it| it.unstripped.clone()).collect()
+    }
+
     /// An empty folder inside the candidate's.
     pub(crate) fn fresh(&mut self, name: &'static str) -> Result<PathBuf, Error> {
         let folder = self.work.fresh(&format!("{CANDIDATES}/{}/{name}", self.name))?;
-        self.written.insert(name, folder.clone());
+        self.written.insert(name, vec![folder.clone()]);
         Ok(folder)
     }
 
     /// Copies a file into the folder, where the next build cannot replace it.
     pub(crate) fn keep(&mut self, file: &Path, name: &'static str) -> Result<PathBuf, Error> {
-        let kept = self.folder().join(name);
-        copy_with_time(file, &kept)?;
+        Ok(self.keep_all(&[file.to_owned()], name)?.remove(0))
+    }
+
+    /// Does the same for each binary of a build.
+    pub(crate) fn keep_all(
+        &mut self,
+        files: &[PathBuf],
+        name: &'static str,
+    ) -> Result<Vec<PathBuf>, Error> {
+        let kept = copy_all(files, &self.folder().join(name))?;
         self.written.insert(name, kept.clone());
         Ok(kept)
+    }
+
+    /// Keeps the last build as the candidate's result.
+    pub(crate) fn keep_programs(&mut self) -> Result<(), Error> {
+        self.keep_all(&self.built().paths(), PROGRAM).map(drop)
     }
 
     /// Keeps a program that must not be used from being published as the result.
@@ -137,24 +160,19 @@ impl<'a> Candidate<'a> {
     pub(crate) fn publish(&self) -> Result<(), Error> {
         for (name, public_name) in PUBLISHED {
             let Some(own) = self.written.get(name) else { continue };
-            if own.is_dir() {
+            if let [own] = &own[..]
+                && own.is_dir()
+            {
                 let public = self.work.fresh(public_name)?;
                 for entry in fs::read_dir(own).map_err(cannot("read", own))? {
                     let entry = entry.map_err(cannot("read", own))?;
                     link_or_copy(&entry.path(), &public.join(entry.file_name()))?;
                 }
             } else {
-                link_or_copy(own, &self.work.path().join(public_name))?;
+                let public = numbered(&self.work.path().join(public_name), own.len());
+                own.iter().zip(&public).try_for_each(|(own, public)| link_or_copy(own, public))?;
             }
         }
         Ok(())
     }
-}
-
-/// Copies a program that may stand in for the built one. With the time that the build gave it,
-/// neither make nor the ledger takes it for a new file.
-pub(crate) fn copy_with_time(from: &Path, to: &Path) -> Result<(), Error> {
-    let time = from.metadata().and_then(|it| it.modified()).map_err(cannot("read", from))?;
-    copy_file(from, to)?;
-    fs::File::open(to).and_then(|file| file.set_modified(time)).map_err(cannot("write", to))
 }

@@ -42,6 +42,8 @@ pub struct Config {
     pub budget: Option<Duration>,
     /// Where the result goes.
     pub output: PathBuf,
+    /// Where the project's other binaries go, in their order.
+    pub other_outputs: Vec<PathBuf>,
     /// Typical work for the program. The steps that train need it, and the result is tried on it
     /// unless the number of training runs is fixed.
     pub train: Option<Workload>,
@@ -53,7 +55,7 @@ pub struct Config {
     pub benchmark: Option<Benchmark>,
     /// The binary that the user ships today. The result is timed against it too, and
     /// [`Requirement::Faster`] is then about it.
-    pub shipped: Option<PathBuf>,
+    pub shipped: Vec<PathBuf>,
     /// How long any one command may take, a build included.
     pub timeout: Option<Duration>,
     /// A command that the result must pass.
@@ -73,17 +75,23 @@ impl Config {
             method: method.into(),
             budget: None,
             output: output.into(),
+            other_outputs: Vec::new(),
             train: None,
             training: TrainingSettings::default(),
             event: None,
             benchmark: None,
-            shipped: None,
+            shipped: Vec::new(),
             timeout: None,
             test: None,
             requirements: Vec::new(),
             save_layout: None,
             ending: Ending::Succeeded,
         }
+    }
+
+    /// Where each binary goes.
+    pub(crate) fn outputs(&self) -> Vec<PathBuf> {
+        [&self.output].into_iter().chain(&self.other_outputs).cloned().collect()
     }
 
     pub(crate) fn require_training(&self) -> Result<&Workload, Error> {
@@ -132,9 +140,19 @@ impl Config {
                 "--effort full needs a command to time. Give --bench, or --train without --train-runs"
             );
         }
-        let output = std::path::absolute(&self.output).map_err(cannot("write", &self.output))?;
-        if output.parent().is_some_and(Path::exists) {
-            StagedFile::holding(Content::Program, &self.output)?;
+        let outputs = self.outputs();
+        for (index, output) in outputs.iter().enumerate() {
+            if outputs[..index].contains(output) {
+                fail!(
+                    Config,
+                    "two results would be {}. Name each binary once, and leave -o out if two have one name",
+                    shown(output)
+                );
+            }
+            let absolute = std::path::absolute(output).map_err(cannot("write", output))?;
+            if absolute.parent().is_some_and(Path::exists) {
+                StagedFile::holding(Content::Program, output)?;
+            }
         }
         if let Some(folder) = self.save_layout.as_ref().filter(|it| it.exists() && !it.is_dir()) {
             fail!(Config, "{} is a file. Give --save-layout a folder", shown(folder));
@@ -144,7 +162,14 @@ impl Config {
         if self.requires(Requirement::Faster) && !is_timed {
             fail!(Config, "--require faster needs a command to time. Give one to --bench");
         }
-        if let Some(file) = &self.shipped {
+        if !self.shipped.is_empty() && self.shipped.len() != outputs.len() {
+            fail!(
+                Config,
+                "give one --baseline for each of the {} binaries, in their order",
+                outputs.len()
+            );
+        }
+        for file in &self.shipped {
             if !is_timed {
                 fail!(Config, "--baseline needs a command to time. Give one to --bench");
             }

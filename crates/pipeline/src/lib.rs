@@ -16,10 +16,12 @@
 
 mod candidate;
 mod config;
+mod copies;
 mod displaced;
 mod error;
 mod flaws;
 pub mod interrupt;
+mod libraries;
 mod log;
 mod missed;
 mod observer;
@@ -48,7 +50,7 @@ pub use missed::{Cause, Missed, MissedFunction};
 pub use observer::{
     Achievement, Observer, PhaseKind, Progress, Silent, Task, Warning, WarningKind,
 };
-pub use outcome::{Checks, Findings, Outcome, Shipped};
+pub use outcome::{Checks, Findings, Outcome, Portion, Shipped};
 pub use recipe::{Build, CompilerProfile, LayoutSource, Recipe, Step};
 pub use requirement::Requirement;
 pub use run::optimize;

@@ -1,20 +1,16 @@
 //! Works out how much of the recorded execution the layout does not reach, and where that is.
 
-use std::collections::{BTreeMap, HashSet};
-use std::num::NonZeroU64;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 use updraft_binary::{Binary, demangle};
 use updraft_generator::{Outline, Profiles};
 use updraft_io::printable;
-use updraft_samples::{Kind, Merged, MergedBinary};
 use updraft_toolchain::{Project, shown};
 
 /// A share below this is not worth the user's time.
 const NOTABLE_SHARE: f64 = 0.05;
 const NAMED_AT_MOST: usize = 3;
-/// A few recordings show each file's share well enough, and a fleet can have thousands.
-const RECORDINGS_READ: usize = 8;
 
 /// Hot code of the optimized file that does not follow the layout.
 #[derive(Debug, Clone, Default)]
@@ -51,6 +47,7 @@ pub enum Cause {
 }
 
 /// The functions that ran, each with the cause that would hold if the result does not place it.
+#[derive(Default)]
 pub(crate) struct Heat(Vec<MissedFunction>);
 
 impl Heat {
@@ -98,17 +95,36 @@ impl Heat {
         Self(functions)
     }
 
-    /// `placed` names the functions of `result` that follow the layout. If `has_renamed`, one that
+    /// Each function's share of the execution, times `factor`.
+    pub(crate) fn weights(&self, factor: f64) -> HashMap<Box<[u8]>, f64> {
+        self.0.iter().map(|it| (it.name.clone(), it.share * factor)).collect()
+    }
+
+    /// Adds the functions of one of several binaries, which has `share` of their execution.
+    pub(crate) fn absorb(&mut self, other: Self, share: f64) {
+        self.0
+            .extend(other.0.into_iter().map(|it| MissedFunction { share: it.share * share, ..it }));
+    }
+
+    /// Notes that no layout can name these functions.
+    pub(crate) fn mark_unnameable(&mut self, names: &[Box<[u8]>]) {
+        let names: HashSet<_> = names.iter().collect();
+        let named = self.0.iter_mut().filter(|it| names.contains(&it.name));
+        named.for_each(|function| function.cause = Cause::Unnameable);
+    }
+
+    /// `placed` names the functions of `results` that follow the layout. If `has_renamed`, one that
     /// is absent is taken to be among those that the layout found under a new name.
     pub(crate) fn missed_in(
         self,
-        result: &Binary,
+        results: &[Binary],
         placed: &[&[u8]],
         has_renamed: bool,
         project: &dyn Project,
     ) -> Missed {
         let placed: HashSet<_> = placed.iter().copied().collect();
-        let present: HashSet<_> = result.symbols().iter().map(|symbol| &*symbol.name).collect();
+        let present: HashSet<_> =
+            results.iter().flat_map(Binary::symbols).map(|symbol| &*symbol.name).collect();
         let mut functions = self.0;
         functions.retain(|it| {
             let is_placed =
@@ -185,42 +201,7 @@ impl Missed {
     }
 }
 
-/// A warning if most of the recorded execution is in other files than `binary`.
-///
-/// There is none for inputs that name no files, or that cannot be read a second time.
-pub(crate) fn warning_of_other_files(binary: &Binary, recordings: &[PathBuf]) -> Option<String> {
-    let mut merged = Merged::default();
-    for file in recordings.iter().filter(|file| file.is_file()).take(RECORDINGS_READ) {
-        merged.add(Merged::read(file).ok()?, NonZeroU64::MIN);
-    }
-    let heat = |part: &MergedBinary| {
-        let rows = part.rows().into_iter().filter(|row| row.from.is_some());
-        let counted =
-            rows.filter(|it| matches!(it.kind, Kind::Branch | Kind::SampledBranch | Kind::Hit));
-        counted.map(|row| row.count as f64).sum::<f64>()
-    };
-    let own_parts = merged.parts_of(binary);
-    let own: f64 = own_parts.iter().map(heat).sum();
-    let mut others = merged.binaries();
-    others.retain(|part| !own_parts.contains(part));
-    let all = own + others.iter().map(heat).sum::<f64>();
-    if own == 0.0 || own >= all / 3.0 {
-        return None;
-    }
-    let named = others.iter().map(|part| {
-        let path = part.paths().first().copied().unwrap_or("an unnamed file");
-        (printable(path.rsplit('/').next().unwrap_or(path)).to_string(), heat(part) / all)
-    });
-    Some(format!(
-        "only {} of the recorded execution is in this file. The rest is in other programs and shared \
-         libraries, which keep their layout: {}. Optimize one that you build in a run of its own, \
-         or link it statically",
-        percent(own / all),
-        hottest(named.collect())
-    ))
-}
-
-fn hottest(mut shares: Vec<(String, f64)>) -> String {
+pub(crate) fn hottest(mut shares: Vec<(String, f64)>) -> String {
     shares.sort_by(|one, other| other.1.total_cmp(&one.1));
     // A share that would be printed as 0% is only counted, unless it is the largest.
     let visible = shares.iter().filter(|it| it.1 >= 0.005).count().clamp(1, NAMED_AT_MOST);

@@ -241,6 +241,8 @@ pub enum WarningKind {
     Layout,
     /// Hot code that is not laid out.
     MissedCode,
+    /// Much of the work is in a library that the build makes, and that is not being optimized.
+    Library,
     /// Functions that have changed since the layout was made.
     Stale,
     /// The result behaves differently from the ordinary build, or that could not be tried.

@@ -14,6 +14,8 @@ use crate::{Comparison, Contest, Missed, Outputs, Recorded, Timed, Trial, Warnin
 pub struct Outcome {
     /// Where the program was written.
     pub output: PathBuf,
+    /// Where the project's other binaries were written.
+    pub other_outputs: Vec<PathBuf>,
     /// The folder of its candidate, with the files that it was made from.
     pub folder: PathBuf,
     /// What the steps of its recipe found.
@@ -61,8 +63,10 @@ pub struct Shipped {
 pub struct Findings {
     /// The recordings of the training.
     pub recorded: Option<Recorded>,
-    /// The figures of the layout.
+    /// The figures of the layout. Among several binaries, they are of the one that ran most.
     pub layout: Option<Report>,
+    /// If several binaries were recorded, how much ran in each, with the most first.
+    pub portions: Vec<Portion>,
     /// Whether the layout was made for an earlier build than this run's.
     pub is_layout_reused: bool,
     /// How the build differs from the one that the layout was made for.
@@ -76,4 +80,14 @@ pub struct Findings {
     pub left_out_functions: usize,
     /// What was checked of the result's unwind information and exception tables.
     pub unwinding: Option<UnwindCheck>,
+}
+
+/// What one of several binaries has of the recorded execution.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Portion {
+    /// Its file name.
+    pub name: String,
+    /// Its taken branches or timer samples.
+    pub events: u64,
 }

@@ -47,8 +47,8 @@ pub enum Step {
     UseSampleProfile(PathBuf),
     /// Takes the recordings from these files.
     UseRecordings(Vec<PathBuf>),
-    /// Takes this file, instead of a mapped build, as the one that the recordings are of.
-    UseRecordedBinary(PathBuf),
+    /// Takes these files, instead of a mapped build, as the ones that the recordings are of.
+    UseRecordedBinary(Vec<PathBuf>),
     /// Takes the layout from this folder.
     UseLayout(PathBuf),
 }
@@ -89,8 +89,8 @@ pub enum LayoutSource {
     Recordings {
         /// The recordings.
         files: Vec<PathBuf>,
-        /// The file that ran, if it is not today's mapped build.
-        binary: Option<PathBuf>,
+        /// The files that ran, if they are not today's mapped build.
+        binaries: Vec<PathBuf>,
     },
     /// From this folder, as a run saved it.
     Saved(PathBuf),
@@ -182,8 +182,9 @@ impl Recipe {
         let mapped = Step::Build(Build::Mapped);
         match layout {
             LayoutSource::Training => steps.extend([mapped, Step::Record, Step::LayOut]),
-            LayoutSource::Recordings { files, binary } => {
-                let binary = binary.map_or(mapped, Step::UseRecordedBinary);
+            LayoutSource::Recordings { files, binaries } => {
+                let binary =
+                    if binaries.is_empty() { mapped } else { Step::UseRecordedBinary(binaries) };
                 steps.extend([binary, Step::UseRecordings(files), Step::LayOut]);
             }
             LayoutSource::Saved(folder) => steps.push(Step::UseLayout(folder)),

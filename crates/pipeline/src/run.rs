@@ -9,7 +9,7 @@ use updraft_io::replace_file;
 use updraft_report::Page;
 use updraft_toolchain::{Ending, Project, WorkFolder, copy_file, shown};
 
-use crate::candidate::{Candidate, PROGRAM};
+use crate::candidate::Candidate;
 use crate::displaced::save_unless_program;
 use crate::error::cannot;
 use crate::phase::Reporter;
@@ -131,7 +131,7 @@ impl<'a> Run<'a> {
         let published = candidate.publish();
         match made {
             Err(error) if is_rejected => {
-                Err(error.rejecting(self.outcome(candidate.program(), &mut candidate, checks)))
+                Err(error.rejecting(self.outcome(candidate.programs(), &mut candidate, checks)))
             }
             made => made.and(published).map(|()| (candidate, checks)),
         }
@@ -147,25 +147,25 @@ impl<'a> Run<'a> {
         let ordinary = config.compared_workload().map(|_| self.make_baseline()).transpose()?;
         self.follow(recipe, candidate)?;
 
-        let control = ordinary.as_deref().or(candidate.trained_program.as_deref());
+        let control = ordinary.as_deref().or(candidate.trained_programs.as_deref());
         checks.trial = self.try_on_training(candidate, control)?;
         if let Some(test) = &config.test {
             self.test(test, candidate)?;
             checks.is_tested = true;
         }
         let Some(ordinary) = ordinary else { return Ok(()) };
-        self.compare(&candidate.built().path, [&ordinary, &candidate.program()], checks)
+        self.compare(&candidate.built().paths(), [&ordinary, &candidate.programs()], checks)
     }
 
-    /// Returns the ordinary build's program.
-    fn make_baseline(&mut self) -> Result<PathBuf, Error> {
+    /// Returns the ordinary build's binaries.
+    fn make_baseline(&mut self) -> Result<Vec<PathBuf>, Error> {
         let recipe = Recipe::baseline();
         let mut ordinary = Candidate::open(self.work, &recipe.name)?;
         self.follow(&recipe, &mut ordinary)?;
         if let Some(benchmark) = &self.config.benchmark {
             self.rehearse(benchmark, &ordinary.built().path)?;
         }
-        Ok(ordinary.program())
+        Ok(ordinary.programs())
     }
 
     pub(crate) fn follow(
@@ -174,29 +174,39 @@ impl<'a> Run<'a> {
         candidate: &mut Candidate,
     ) -> Result<(), Error> {
         recipe.steps.iter().try_for_each(|step| self.take(step, candidate))?;
-        let program = candidate.built().path.clone();
-        candidate.keep(&program, PROGRAM).map(drop)
+        candidate.keep_programs()
     }
 
-    fn outcome(&self, output: PathBuf, candidate: &mut Candidate, checks: Checks) -> Outcome {
+    fn outcome(
+        &self,
+        mut files: Vec<PathBuf>,
+        candidate: &mut Candidate,
+        checks: Checks,
+    ) -> Outcome {
+        let (output, folder) = (files.remove(0), candidate.folder());
         let (findings, warnings) =
             (std::mem::take(&mut candidate.findings), self.reporter.warnings());
-        Outcome { output, folder: candidate.folder(), findings, checks, page: None, warnings }
+        Outcome { output, other_outputs: files, folder, findings, checks, page: None, warnings }
     }
 
-    fn deliver(&self, mut candidate: Candidate, checks: Checks) -> Result<Outcome, Error> {
-        let (program, output) = (candidate.program(), self.config.output.clone());
+    fn write_result(&self, program: &Path, output: &Path) -> Result<(), Error> {
         // If the folder cannot be made, the copy fails and says why.
-        let _ = fs::create_dir_all(output.parent().unwrap_or(&output));
-        let undelivered =
-            |error: Error| error.context(format_args!("the result is only in {}", shown(&program)));
-        if let Some(copy) = save_unless_program(&output).map_err(undelivered)? {
-            let (output, copy) = (shown(&output), shown(&copy));
+        let _ = fs::create_dir_all(output.parent().unwrap_or(output));
+        if let Some(copy) = save_unless_program(output)? {
+            let (output, copy) = (shown(output), shown(&copy));
             let message = format!("{output} was not a program, so its content is kept as {copy}");
             self.reporter.warn(WarningKind::Files, message);
         }
-        copy_file(&program, &output).map_err(|error| undelivered(error.into()))?;
-        let mut outcome = self.outcome(output, &mut candidate, checks);
+        Ok(copy_file(program, output)?)
+    }
+
+    fn deliver(&self, mut candidate: Candidate, checks: Checks) -> Result<Outcome, Error> {
+        for (program, output) in candidate.programs().iter().zip(self.config.outputs()) {
+            self.write_result(program, &output).map_err(|error| {
+                error.context(format_args!("the result is only in {}", shown(program)))
+            })?;
+        }
+        let mut outcome = self.outcome(self.config.outputs(), &mut candidate, checks);
         let plain_page = || outcome.checks.contest.as_ref().map(|_| Page::default());
         if let Some(mut page) = candidate.page.or_else(plain_page) {
             outcome.describe_in(&mut page);

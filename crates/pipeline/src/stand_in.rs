@@ -1,4 +1,4 @@
-//! Runs another build of the program from where the project's build put its own.
+//! Runs another build of the binaries from where the project's build put its own.
 //!
 //! Only there does a program find its data files, and only there do scripts and loaders find it.
 
@@ -8,41 +8,50 @@ use std::path::{Path, PathBuf};
 use updraft_toolchain::link_or_copy;
 
 use crate::Error;
-use crate::candidate::copy_with_time;
+use crate::copies::{copy_with_time, numbered};
 
-/// The path of the built program, which other builds take in turn.
+/// The paths of the built binaries, which other builds take in turn.
 pub(crate) struct Place<'a> {
-    path: &'a Path,
+    paths: &'a [PathBuf],
     /// The temporary name of a link that is about to be renamed into place.
     scratch: PathBuf,
 }
 
-/// Runs `action`, and then gives `path` its own file again. That file waits in `folder`.
+/// Runs `action`, and then gives each of `paths` its own file again. Those wait in `folder`.
 pub(crate) fn borrow_place<T>(
-    path: &Path,
+    paths: &[PathBuf],
     folder: &Path,
     action: impl FnOnce(&Place) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let original = folder.join("original");
-    if fs::hard_link(path, &original).is_err() {
-        copy_with_time(path, &original)?;
+    let originals = numbered(&folder.join("original"), paths.len());
+    for (path, original) in paths.iter().zip(&originals) {
+        if fs::hard_link(path, original).is_err() {
+            copy_with_time(path, original)?;
+        }
     }
-    let place = Place { path, scratch: folder.join("next") };
+    let place = Place { paths, scratch: folder.join("next") };
     let result = action(&place);
-    place.give_to(&original)?;
+    place.give_to(&originals)?;
     result
 }
 
 impl Place<'_> {
+    /// The first binary, which `{}` stands for.
     pub(crate) fn path(&self) -> &Path {
-        self.path
+        &self.paths[0]
     }
 
-    /// Puts `program` there in one step, so that a killed run leaves one of its own builds.
-    pub(crate) fn give_to(&self, program: &Path) -> Result<(), Error> {
-        link_or_copy(program, &self.scratch)?;
-        if fs::rename(&self.scratch, self.path).is_err() {
-            copy_with_time(program, self.path)?;
+    pub(crate) fn paths(&self) -> &[PathBuf] {
+        self.paths
+    }
+
+    /// Puts each file there in one step, so that a killed run leaves only its own builds.
+    pub(crate) fn give_to(&self, binaries: &[PathBuf]) -> Result<(), Error> {
+        for (binary, path) in binaries.iter().zip(self.paths) {
+            link_or_copy(binary, &self.scratch)?;
+            if fs::rename(&self.scratch, path).is_err() {
+                copy_with_time(binary, path)?;
+            }
         }
         Ok(())
     }

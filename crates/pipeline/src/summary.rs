@@ -8,7 +8,9 @@ use updraft_report::Page;
 use updraft_toolchain::{Drift, shown};
 
 use crate::missed::percent;
-use crate::{Checks, Comparison, Findings, Measure, Outcome, Outputs, Shipped, Timed, Trial};
+use crate::{
+    Checks, Comparison, Findings, Measure, Outcome, Outputs, Portion, Shipped, Timed, Trial,
+};
 
 impl Outcome {
     /// The lines that the terminal and the page share.
@@ -20,7 +22,8 @@ impl Outcome {
 
     /// Adds what the run has found since it made the layout's page.
     pub(crate) fn describe_in(&self, page: &mut Page) {
-        page.title = printable(self.output.file_name().unwrap_or_default().as_bytes()).to_string();
+        let name = printable(self.output.file_name().unwrap_or_default().as_bytes()).to_string();
+        page.title = self.findings.portions.first().map_or(name, |it| it.name.clone());
         page.notes = self.lines();
         page.warnings = self.warnings.iter().map(ToString::to_string).collect();
         // A measurement counts for more than a prediction.
@@ -43,7 +46,8 @@ impl fmt::Display for Outcome {
         if let Some(page) = &self.page {
             writeln!(out, "Report     {}", shown(page))?;
         }
-        write!(out, "Wrote      {}", shown(&self.output))
+        write!(out, "Wrote      {}", shown(&self.output))?;
+        self.other_outputs.iter().try_for_each(|it| write!(out, "\nWrote      {}", shown(it)))
     }
 }
 
@@ -51,7 +55,17 @@ fn finding_lines(findings: &Findings) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(report) = &findings.layout {
         let all = findings.recorded.as_ref().map_or(0, |recorded| recorded.branches);
-        if all > report.branches {
+        if let [first, ..] = &findings.portions[..] {
+            let total: f64 = findings.portions.iter().map(|it| it.events as f64).sum();
+            let share =
+                |it: &Portion| format!("{} in {}", percent(it.events as f64 / total), it.name);
+            let shares: Vec<_> = findings.portions.iter().map(share).collect();
+            lines.push(format!(
+                "Binaries   {}. The layout's figures are of {}",
+                shares.join(", "),
+                first.name
+            ));
+        } else if all > report.branches {
             lines.push(format!(
                 "Recorded   {} branches, of which {} lie outside this file, as in shared libraries",
                 grouped(all),

@@ -34,14 +34,15 @@ pub struct TrainingSettings {
 }
 
 impl TrainingSettings {
-    fn options(&self, binary: &Path, output: PathBuf) -> Options {
+    pub(crate) fn options(&self, binaries: &[PathBuf], output: PathBuf) -> Options {
+        let binary = &binaries[0];
         let mut options = Options::new(output);
         // Look-ahead interprets only 64-bit code.
         let is_32_bit = Binary::open(binary).is_ok_and(|it| it.machine() == Machine::I386);
         options.source = self.source.or(is_32_bit.then_some(Source::Timer));
         options.preferred = Some(Source::LookAhead);
         options.overhead_percent = Some(OVERHEAD_PERCENT);
-        options.only = Some(binary.to_owned());
+        (options.only, options.also) = (Some(binary.clone()), binaries[1..].to_vec());
         options.wanted_branches =
             Some(WANTED_BRANCHES.div_ceil(self.runs.unwrap_or(1).max(1).into()));
         // A layout has no use for them.
@@ -74,21 +75,22 @@ impl fmt::Display for Recorded {
     }
 }
 
-/// Records `workload` with `binary` into `folder`.
+/// Records `workload` with `binaries` into `folder`.
 pub(crate) fn record_runs(
     reporter: &Reporter,
     settings: &TrainingSettings,
     workload: &Workload,
-    binary: &Path,
+    binaries: &[PathBuf],
     folder: &Path,
 ) -> Result<Recorded, Error> {
+    let binary = &binaries[0];
     let phase = reporter.start(PhaseKind::Record)?;
     let mut recorded = Recorded::default();
     let (mut warnings, mut flaws) = (Vec::new(), Vec::new());
     for run in 1..=settings.runs.unwrap_or(MOST_RUNS) {
         interrupt::check()?;
         phase.show(Progress::Run(run));
-        let options = settings.options(binary, folder.join(format!("{run}.perf.data")));
+        let options = settings.options(binaries, folder.join(format!("{run}.perf.data")));
         let summary = workload.job(&phase, TRAINING, binary).record(&options)?;
         if summary.interrupted {
             fail!(Interrupted, "interrupted");

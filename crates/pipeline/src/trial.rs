@@ -1,7 +1,7 @@
 //! Runs a candidate before it is delivered: on the training command, and on the user's test.
 
 use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 
 use updraft_process::Ended;
@@ -30,12 +30,11 @@ impl Run<'_> {
     pub(crate) fn try_on_training(
         &self,
         candidate: &Candidate,
-        control: Option<&Path>,
+        control: Option<&[PathBuf]>,
     ) -> Result<Option<Trial>, Error> {
         let Some(workload) = self.config.repeatable_training() else { return Ok(None) };
-        let place = &candidate.built().path;
         let phase = self.reporter.start(PhaseKind::Try)?;
-        let result = run(&phase, workload, place)?;
+        let result = run(&phase, workload, &candidate.built().path)?;
         if result.status.success() && result.crashes.is_empty() {
             phase.finish(Achievement::Done);
             return Ok(Some(Trial::Passed));
@@ -45,8 +44,9 @@ impl Run<'_> {
         let Some(control) = control else { return Err(rejection) };
 
         let phase = self.reporter.start(PhaseKind::Control)?;
-        let before =
-            self.in_place_of(place, control, |program, _| run(&phase, workload, program))?;
+        let before = self.in_place_of(&candidate.built().paths(), control, |program, _| {
+            run(&phase, workload, program)
+        })?;
         phase.finish(Achievement::Done);
         if new_crash(&result.crashes, &before.crashes).is_some() {
             return Err(rejection);
@@ -69,8 +69,8 @@ impl Run<'_> {
     /// Runs `action` while an `earlier` build stands at `place`. It gets that path, and an empty folder.
     pub(crate) fn in_place_of<T>(
         &self,
-        place: &Path,
-        earlier: &Path,
+        place: &[PathBuf],
+        earlier: &[PathBuf],
         action: impl FnOnce(&Path, &Path) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let folder = self.work.fresh("trial")?;

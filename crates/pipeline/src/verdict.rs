@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use updraft_toolchain::shown;
 
-use crate::candidate::copy_with_time;
+use crate::copies::{copy_all, numbered};
 use crate::error::fail;
 use crate::phase::Reporter;
 use crate::recipe::BASELINE;
@@ -26,13 +26,13 @@ const OPTIMIZED: &str = "optimized";
 const SHIPPED: &str = "shipped";
 
 impl Run<'_> {
-    /// Copies the file of `--baseline`, which may be the very one that the builds replace.
+    /// Copies the files of `--baseline`, which may be the very ones that the builds replace.
     pub(crate) fn keep_shipped(&self) -> Result<(), Error> {
-        self.config.shipped.iter().try_for_each(|file| copy_with_time(file, &self.shipped_copy()))
+        copy_all(&self.config.shipped, &self.work.path().join(SHIPPED)).map(drop)
     }
 
-    fn shipped_copy(&self) -> PathBuf {
-        self.work.path().join(SHIPPED)
+    fn shipped_copies(&self) -> Vec<PathBuf> {
+        numbered(&self.work.path().join(SHIPPED), self.config.shipped.len())
     }
 
     /// Runs the benchmark once, so that a mistake in it shows before the other builds.
@@ -55,7 +55,7 @@ impl Run<'_> {
     pub(crate) fn bench<'b>(
         &'b self,
         workload: &'b Workload,
-        place: &'b Path,
+        place: &'b [PathBuf],
         name: &str,
     ) -> Result<Bench<'b>, Error> {
         let (figure, folder) = (self.config.figure(), self.work.fresh(name)?);
@@ -65,15 +65,15 @@ impl Run<'_> {
     /// Compares the result of one recipe with the ordinary build, which is the first of `programs`.
     pub(crate) fn compare(
         &self,
-        place: &Path,
-        programs: [&Path; 2],
+        place: &[PathBuf],
+        programs: [&[PathBuf]; 2],
         checks: &mut Checks,
     ) -> Result<(), Error> {
         let config = self.config;
         if let Some(benchmark) = &config.benchmark {
             let bench = self.bench(&benchmark.workload, place, BENCH)?;
             let timed = self.time(&bench, programs).map_err(|error| {
-                error.context(format_args!("the untimed result is in {}", shown(programs[1])))
+                error.context(format_args!("the untimed result is in {}", shown(&programs[1][0])))
             })?;
             (checks.outputs, checks.comparison) = (timed.outputs, Some(timed.comparison));
         }
@@ -93,24 +93,24 @@ impl Run<'_> {
     }
 
     /// Times the ordinary build, which is the first of `programs`, against the second.
-    pub(crate) fn time(&self, bench: &Bench, programs: [&Path; 2]) -> Result<Timed, Error> {
+    pub(crate) fn time(&self, bench: &Bench, programs: [&[PathBuf]; 2]) -> Result<Timed, Error> {
         self.time_pair(bench, PhaseKind::Time, against_ordinary(programs))
     }
 
     pub(crate) fn compare_with_shipped(
         &self,
-        place: &Path,
-        result: &Path,
+        place: &[PathBuf],
+        result: &[PathBuf],
         checks: &mut Checks,
     ) -> Result<(), Error> {
         let config = self.config;
-        let Some((file, workload)) = config.shipped.as_ref().zip(config.compared_workload()) else {
+        let Some((file, workload)) = config.shipped.first().zip(config.compared_workload()) else {
             return Ok(());
         };
-        let (bench, copy) = (self.bench(workload, place, "bench-shipped")?, self.shipped_copy());
+        let (bench, copy) = (self.bench(workload, place, "bench-shipped")?, self.shipped_copies());
         let pair = [(SHIPPED, &*copy), (OPTIMIZED, result)];
         let timed = self.time_pair(&bench, PhaseKind::TimeShipped, pair).map_err(|error| {
-            let (file, result) = (shown(file), shown(result));
+            let (file, result) = (shown(file), shown(&result[0]));
             error.context(format_args!("the result, {result}, cannot be timed against {file}"))
         })?;
         checks.shipped = Some(Shipped { file: file.clone(), timed });
@@ -151,7 +151,7 @@ impl Run<'_> {
     }
 }
 
-fn against_ordinary([ordinary, optimized]: [&Path; 2]) -> Pair<'_> {
+fn against_ordinary([ordinary, optimized]: [&[PathBuf]; 2]) -> Pair<'_> {
     [(BASELINE, ordinary), (OPTIMIZED, optimized)]
 }
 

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -74,9 +74,9 @@ struct Seen {
     has_ended: bool,
 }
 
-/// Runs `command` as [`interrupt::run`] does. `program` is the file whose processes count.
-pub fn run_measured(command: &mut Command, program: &Path) -> io::Result<Usage> {
-    let program = identity(program);
+/// Runs `command` as [`interrupt::run`] does. `programs` are the files whose processes count.
+pub fn run_measured(command: &mut Command, programs: &[PathBuf]) -> io::Result<Usage> {
+    let programs: Vec<_> = programs.iter().filter_map(|it| identity(it)).collect();
     let started = Instant::now();
     let id = command.process_group(0).spawn()?.id() as pid_t;
     let (done, waiting) = mpsc::channel::<()>();
@@ -85,7 +85,7 @@ pub fn run_measured(command: &mut Command, program: &Path) -> io::Result<Usage> 
             let mut seen = BTreeMap::from([(id, Seen::default())]);
             let wait = || (started.elapsed() / READINGS).max(SHORTEST_WAIT);
             while waiting.recv_timeout(wait()) == Err(RecvTimeoutError::Timeout) {
-                read_all(&mut seen, program);
+                read_all(&mut seen, &programs);
             }
             seen
         });
@@ -111,7 +111,7 @@ fn of_program(total: Spent, seen: &BTreeMap<pid_t, Seen>) -> Spent {
 }
 
 /// Reads each process that still runs, and the children that it has gained.
-fn read_all(seen: &mut BTreeMap<pid_t, Seen>, program: Option<Identity>) {
+fn read_all(seen: &mut BTreeMap<pid_t, Seen>, programs: &[Identity]) {
     let mut pending: Vec<_> = seen.iter().filter(|it| !it.1.has_ended).map(|it| *it.0).collect();
     while let Some(id) = pending.pop() {
         let process = seen.entry(id).or_default();
@@ -121,7 +121,7 @@ fn read_all(seen: &mut BTreeMap<pid_t, Seen>, program: Option<Identity>) {
         };
         process.spent = spent;
         if let Some(file) = runs(id) {
-            process.runs_program = Some(file) == program;
+            process.runs_program = programs.contains(&file);
         }
         pending.extend(children_of(id).filter(|child| !seen.contains_key(child)));
     }
@@ -178,7 +178,7 @@ mod tests {
         let program = folder.path().join("own");
         fs::write(&program, "").unwrap();
         fs::set_permissions(&program, fs::metadata("/bin/bash").unwrap().permissions()).unwrap();
-        run_measured(&mut command, &program).unwrap().cpu.as_secs_f64()
+        run_measured(&mut command, &[program]).unwrap().cpu.as_secs_f64()
     }
 
     #[test]

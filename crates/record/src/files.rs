@@ -12,20 +12,23 @@ use updraft_io::FileError;
 
 use crate::procfs::Region;
 
-/// The one program or library that the user cares about.
-pub(crate) struct Wanted {
-    path: Vec<u8>,
-    build_id: Option<BuildId>,
-}
+/// The programs and libraries that the user cares about, by path and build id.
+pub(crate) struct Wanted(Vec<(Vec<u8>, Option<BuildId>)>);
 
 impl Wanted {
-    pub(crate) fn new(path: &Path) -> Result<Self, FileError> {
-        let path = fs::canonicalize(path).map_err(|cause| FileError::new("read", path, cause))?;
-        Ok(Self { build_id: BuildId::of_file(&path), path: path.into_os_string().into_vec() })
+    pub(crate) fn new(first: &PathBuf, others: &[PathBuf]) -> Result<Self, FileError> {
+        let identify = |path: &PathBuf| {
+            let path = fs::canonicalize(path).map_err(|it| FileError::new("read", path, it))?;
+            let build_id = BuildId::of_file(&path);
+            Ok((path.into_os_string().into_vec(), build_id))
+        };
+        [first].into_iter().chain(others).map(identify).collect::<Result<_, _>>().map(Self)
     }
 
     pub(crate) fn matches(&self, path: &[u8], build_id: Option<&BuildId>) -> bool {
-        path == self.path || self.build_id.as_ref().zip(build_id).is_some_and(|(a, b)| a.matches(b))
+        self.0.iter().any(|(own_path, own_id)| {
+            path == own_path || own_id.as_ref().zip(build_id).is_some_and(|(a, b)| a.matches(b))
+        })
     }
 }
 

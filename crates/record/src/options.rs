@@ -48,6 +48,8 @@ pub struct Options {
     pub burst: Option<usize>,
     /// Sample only the processes that have this program or library loaded, or a copy of it.
     pub only: Option<PathBuf>,
+    /// More programs or libraries, each of which counts as `only` does. Without that they do nothing.
+    pub also: Vec<PathBuf>,
     /// The source to try first, if `source` leaves the choice open.
     pub preferred: Option<Source>,
     /// How long one look-ahead burst may pause its thread, from 0.1 ms up.
@@ -69,6 +71,7 @@ impl Options {
             overhead_percent: None,
             burst: None,
             only: None,
+            also: Vec::new(),
             preferred: None,
             max_pause: None,
             call_stacks: true,
@@ -117,7 +120,7 @@ impl Settings {
         Ok(Self {
             overhead: percent / 100.0,
             burst,
-            only: options.only.as_deref().map(Wanted::new).transpose()?,
+            only: options.only.as_ref().map(|it| Wanted::new(it, &options.also)).transpose()?,
             max_pause,
             call_stacks: options.call_stacks,
             wanted_branches: options.wanted_branches,

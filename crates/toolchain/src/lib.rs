@@ -35,7 +35,7 @@ pub use clang::{Clang, ClangProject};
 pub use discovery::{OLDEST_LLVM, Rustc, Tool};
 pub use error::{Error, ErrorKind, shown};
 pub use files::{WorkFolder, copy_file, link_or_copy};
-pub use layout::{Drift, Layout, Tally, Verification, verify_unwinding};
+pub use layout::{Drift, Layout, Part, Tally, Verification, verify_unwinding};
 pub use project::{Built, Ending, Project};
 pub use stage::{LayoutFiles, Pgo, Placement, Stage, Tuning};
 pub use toolchain::{Capability, Flags, Toolchain};

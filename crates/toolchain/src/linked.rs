@@ -24,7 +24,7 @@ pub(crate) fn finish(plan: &Plan, output: &Path, strip: bool) -> Result<(), Erro
         let kept = plan.links().join(id.to_string());
         // GNU strip rewrites a file in place, so a hard link would not keep its symbols. Only the
         // likely result is copied, as a copy of every file would double the size of the build.
-        if strip || may_become(output, &plan.name) {
+        if strip || may_become(output, &plan.names) {
             copy_over(output, &kept)?;
         } else {
             let _ = fs::hard_link(output, &kept);
@@ -48,11 +48,11 @@ fn copy_over(from: &Path, to: &Path) -> Result<(), Error> {
     files::remove(&own)
 }
 
-/// Whether a link's `output` may be the file that is being optimized, under a temporary name.
-pub(crate) fn may_become(output: &Path, name: &str) -> bool {
+/// Whether a link's `output` may be a file that is being optimized, under a temporary name.
+pub(crate) fn may_become(output: &Path, names: &[String]) -> bool {
     let stem = |name: &str| name.split('.').next().unwrap_or_default().replace('-', "_");
     let own = stem(&output.file_name().unwrap_or_default().to_string_lossy());
-    own.contains(&stem(name)) || stem(name).contains(&own)
+    names.iter().any(|name| own.contains(&stem(name)) || stem(name).contains(&own))
 }
 
 /// The file at `path` as it was before any stripping.

@@ -42,6 +42,12 @@ pub trait Project {
         vec![None; functions.len()]
     }
 
+    /// The other shared libraries that the last build has linked, each with the option that would
+    /// optimize it too.
+    fn other_libraries(&self) -> Vec<(PathBuf, String)> {
+        Vec::new()
+    }
+
     /// How the user can bring code that the builds did not compile into them.
     fn remedy_for_missed_code(&self) -> String {
         "Let the build compile it".into()
@@ -65,12 +71,32 @@ pub struct Built {
     pub warning: Option<String>,
     /// The functions that the compiler could not build as the layout asks, and built in its own order.
     pub refused: Vec<Box<[u8]>>,
+    /// The other programs and libraries that are optimized with it, in the order of their naming.
+    pub others: Vec<Built>,
 }
 
 impl Built {
     /// A program at `path` that the build has not stripped.
     pub fn new(path: PathBuf) -> Self {
-        Self { unstripped: path.clone(), path, warning: None, refused: Vec::new() }
+        let (warning, refused, others) = Default::default();
+        Self { unstripped: path.clone(), path, warning, refused, others }
+    }
+
+    /// One result for all of `binaries`, with the first warning that any has.
+    pub(crate) fn together(mut binaries: Vec<Self>) -> Self {
+        let warning = binaries.iter_mut().find_map(|it| it.warning.take());
+        let others = binaries.split_off(1);
+        Self { warning, others, ..binaries.remove(0) }
+    }
+
+    /// This binary, and then the others.
+    pub fn all(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.others)
+    }
+
+    /// Where the build put each binary.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.all().map(|it| it.path.clone()).collect()
     }
 }
 

@@ -25,8 +25,8 @@ const PROGRAM_VARIABLE: &str = "UPDRAFT_PROGRAM";
 pub(crate) struct Plan {
     pub(crate) stage: Stage,
     pub(crate) work: PathBuf,
-    /// The file name of the program that is being optimized.
-    pub(crate) name: String,
+    /// The file names of the binaries that are being optimized.
+    pub(crate) names: Vec<String>,
     /// The lld for each clang, or the only one under cargo.
     pub(crate) linkers: Vec<(PathBuf, PathBuf)>,
     pub(crate) strip: Option<PathBuf>,
@@ -62,6 +62,11 @@ impl Plan {
     /// Where the wrappers keep the bitcode that they have compiled under the current flags.
     pub(crate) fn kept_bitcode(&self) -> PathBuf {
         self.work.join("bitcode")
+    }
+
+    /// Whether `output` has the name of a binary that is being optimized.
+    pub(crate) fn is_target(&self, output: &Path) -> bool {
+        self.names.iter().any(|name| output.ends_with(name))
     }
 
     pub(crate) fn linker_of(&self, compiler: &Path) -> Option<&Path> {

@@ -14,9 +14,10 @@ use crate::code::Instruction;
 use crate::compiler::{self, Compiler};
 use crate::error::Problem;
 use crate::executed::Executed;
+use crate::export::made_of_each;
 use crate::lines::{self, Lines};
 use crate::marks::Marks;
-use crate::profile::{Functions, Location, Node, add};
+use crate::profile::{Functions, Location, Node, absorb, add};
 use crate::recorded::Recorded;
 use crate::{Error, Exported, Kind, Options, Report, Unsampled};
 
@@ -24,11 +25,22 @@ const ADVICE: &str = "Build it with gcc's `-g1` or `-g`, do not strip it, and re
 /// If several releases built the code, this many of the hottest addresses choose among them.
 const VOTERS: usize = 32;
 
-pub(crate) fn export(
+pub(crate) fn export(inputs: &[(&Binary, Recorded)], options: &Options) -> Result<Exported, Error> {
+    let make = |(binary, recorded): &(&Binary, Recorded)| profile_of(binary, recorded, options);
+    let ((mut profile, release, mut report), others) = made_of_each(inputs, make)?;
+    for (other, _, other_report) in others {
+        absorb(&mut profile, other);
+        report.absorb(other_report);
+    }
+    report.functions = profile.len() as u64;
+    Ok(Exported { bytes: encode(&profile, release.version()), report })
+}
+
+fn profile_of(
     binary: &Binary,
     recorded: &Recorded,
     options: &Options,
-) -> Result<Exported, Error> {
+) -> Result<(Functions, Release, Report), Error> {
     let compiler = Marks::read(binary)?.compiler.filter(|&it| it != Compiler::Gcc);
     let advice = match compiler {
         Some(Compiler::Go) => compiler::advice(compiler, Kind::Line),
@@ -74,11 +86,10 @@ pub(crate) fn export(
         profile.insert(name, Node { head: node.head.max(1), ..node });
     }
 
-    report.functions = profile.len() as u64;
     report.warnings.extend(lines::missing_files(&debug_info));
     report.warnings.extend(mismatch(release, &builders));
     describe_use(&mut report, release, recorded, options)?;
-    Ok(Exported { bytes: encode(&profile, release.version()), report })
+    Ok((profile, release, report))
 }
 
 /// The releases that built the sampled code, with that of the hottest code first.

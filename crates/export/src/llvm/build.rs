@@ -12,11 +12,12 @@ use crate::compiler::{self, Compiler};
 use crate::contexts::{Contexts, require_paths};
 use crate::error::Problem;
 use crate::executed::Executed;
+use crate::export::made_of_each;
 use crate::lines::{self, Lines};
 use crate::marks::Marks;
 use crate::names::{self, Name};
 use crate::probes::{self, Probes};
-use crate::profile::Functions;
+use crate::profile::{Functions, absorb};
 use crate::recorded::Recorded;
 use crate::{Error, Exported, Format, Kind, Options, Peaks, Report, Unsampled};
 
@@ -27,11 +28,30 @@ const HOT_SHARE: u32 = 960_000;
 /// Code with this many rows and no discriminator was built without them.
 const ROWS_WITH_A_DISCRIMINATOR: usize = 500;
 
-pub(crate) fn export(
+pub(crate) fn export(inputs: &[(&Binary, Recorded)], options: &Options) -> Result<Exported, Error> {
+    let make = |(binary, recorded): &(&Binary, Recorded)| profile_of(binary, recorded, options);
+    let ((mut profile, mut report), others) = made_of_each(inputs, make)?;
+    for (other, other_report) in others {
+        absorb(&mut profile.functions, other.functions);
+        profile.cold_symbols.extend(other.cold_symbols);
+        profile.cold_symbols.sort();
+        profile.cold_symbols.dedup();
+        report.absorb(other_report);
+    }
+    report.functions = profile.functions.len() as u64;
+    report.peaks = Peaks::of(&profile.functions);
+    let bytes = match options.format {
+        Format::LlvmText => text::Text(&profile.functions).to_string().into_bytes(),
+        _ => extensible::encode(&profile),
+    };
+    Ok(Exported { bytes, report })
+}
+
+fn profile_of(
     binary: &Binary,
     recorded: &Recorded,
     options: &Options,
-) -> Result<Exported, Error> {
+) -> Result<(Profile, Report), Error> {
     let marks = Marks::read(binary)?;
     let kind = choose_kind(&marks, recorded, options)?;
     let job = Job { binary, marks: &marks, recorded, options, kind };
@@ -56,15 +76,9 @@ pub(crate) fn export(
         report.warnings.push(compiler::advice(marks.compiler, kind));
     }
     report.kind = Some(kind);
-    report.functions = profile.functions.len() as u64;
     report.unsampled = Some(if cold { Unsampled::Cold } else { Unsampled::Unknown });
     report.flags = Some(compiler::flags_to_use(marks.compiler, kind, marks.is_flow_sensitive));
-    let bytes = match is_text {
-        true => text::Text(&profile.functions).to_string().into_bytes(),
-        false => extensible::encode(&profile),
-    };
-    report.peaks = Peaks::of(&profile.functions);
-    Ok(Exported { bytes, report })
+    Ok((profile, report))
 }
 
 fn choose_kind(marks: &Marks, recorded: &Recorded, options: &Options) -> Result<Kind, Error> {

@@ -1,6 +1,6 @@
 //! Makes the candidates of a search, as far as the budget goes, and keeps those that pass.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use updraft_binary::{Binary, Machine};
@@ -10,7 +10,7 @@ use super::budget::Budget;
 use super::plan::{COUNTING, Series};
 use super::yardstick::Yardstick;
 use super::{Contest, Entry, Search, Standing};
-use crate::candidate::{Candidate, PROGRAM};
+use crate::candidate::Candidate;
 use crate::run::Run;
 use crate::{Build, Error, ErrorKind, PhaseKind, Recipe, Step, WarningKind, interrupt};
 
@@ -75,6 +75,7 @@ impl<'a> Field<'a> {
         let entries = vec![entry(&candidate, started, Standing::Passed)];
         let yardstick = Yardstick::of(run, &candidate)?;
         budget.timed_run = yardstick.timed_run();
+        run.look_for_busy_libraries(&candidate)?;
         Ok(Self {
             contest: Contest { entries, winner: recipe.name, ..Contest::default() },
             passed: vec![Passed { candidate, base: None, has_huge_pages: false }],
@@ -155,8 +156,7 @@ impl<'a> Field<'a> {
                 self.counts[usize::from(candidate.tuning.lto)] = Some(profile.clone());
             }
         }
-        let program = candidate.built().path.clone();
-        candidate.keep(&program, PROGRAM).map(drop)
+        candidate.keep_programs()
     }
 
     fn reusing_counts(&self, recipe: &Recipe, has_lto: bool) -> Recipe {
@@ -184,9 +184,9 @@ impl<'a> Field<'a> {
         &self.passed[index].candidate
     }
 
-    /// Where the build in the tree has put its program.
-    pub(super) fn place(&self) -> &Path {
-        &self.candidate(self.in_tree.unwrap_or(0)).built().path
+    /// Where the build in the tree has put its binaries.
+    pub(super) fn place(&self) -> Vec<PathBuf> {
+        self.candidate(self.in_tree.unwrap_or(0)).built().paths()
     }
 
     /// Builds this candidate again, unless the tree holds it.
@@ -225,7 +225,12 @@ fn entry(candidate: &Candidate, started: Instant, standing: Standing) -> Entry {
     Entry {
         name: candidate.name.clone(),
         build_time: started.elapsed(),
-        file_bytes: candidate.program().metadata().map_or(0, |it| it.len()),
+        file_bytes: candidate
+            .programs()
+            .iter()
+            .flat_map(|it| it.metadata())
+            .map(|it| it.len())
+            .sum(),
         standing,
     }
 }

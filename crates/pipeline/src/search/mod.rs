@@ -65,7 +65,7 @@ impl<'a> Run<'a> {
         field: &mut Field,
         checks: &mut Checks,
     ) -> Result<usize, Error> {
-        let place = field.place().to_owned();
+        let place = field.place();
         let patience = field.yardstick.patience();
         let bench = |folder| {
             let mut bench = self.bench(workload, &place, folder)?;
@@ -76,7 +76,7 @@ impl<'a> Run<'a> {
         let mut winner = 0;
         // The ordinary build may have won by luck, so the best of the others always gets its chance.
         while let Some(best) = race::leader(&runners, 1..runners.len()) {
-            let programs = [0, best].map(|index| field.passed[index].candidate.program());
+            let programs = [0, best].map(|index| field.passed[index].candidate.programs());
             let failure = match self.time(&bench(BENCH)?, programs.each_ref().map(|it| &**it)) {
                 Ok(Timed { outputs: Some(Outputs::Different), .. })
                     if !field.yardstick.timed_output_varies() =>
@@ -99,7 +99,7 @@ impl<'a> Run<'a> {
             field.drop_passed(self, best, &failure);
             runners[best].failure = Some(failure);
         }
-        let program = field.passed[winner].candidate.program();
+        let program = field.passed[winner].candidate.programs();
         self.compare_with_shipped(&place, &program, checks)?;
         if let Some(comparison) = &checks.comparison {
             let (bench, phase) = (bench("survey")?, self.reporter.start(PhaseKind::Survey)?);
@@ -113,7 +113,7 @@ impl<'a> Run<'a> {
     fn race(&self, bench: &Bench, field: &mut Field) -> Result<Vec<Runner>, Error> {
         let mut runners = Vec::new();
         for (index, passed) in field.passed.iter().enumerate() {
-            let runs = bench.enter(&passed.candidate.name, &passed.candidate.program())?;
+            let runs = bench.enter(&passed.candidate.name, &passed.candidate.programs())?;
             // A tie goes against huge pages, which have other costs, and to a layout, which seldom hurts.
             let is_layout_of_it = |it: &Passed| it.base == Some(index) && !it.has_huge_pages;
             let with_layout = field.passed.iter().position(is_layout_of_it);

@@ -12,8 +12,8 @@ use crate::{Build, Recipe, Step};
 pub struct Search {
     /// Earlier recordings. If there are none, the training command gives the profiles.
     pub recordings: Vec<PathBuf>,
-    /// The file that ran in them, if it is not today's [recordable](Self::recordable) build.
-    pub recorded_binary: Option<PathBuf>,
+    /// The files that ran in them, if they are not today's [recordable](Self::recordable) build.
+    pub recorded_binaries: Vec<PathBuf>,
     /// A `.profdata` file, which takes the place of an instrumented build.
     pub compiler_profile: Option<PathBuf>,
     /// Whether a candidate may ask for huge pages.
@@ -24,7 +24,7 @@ impl Default for Search {
     fn default() -> Self {
         Self {
             recordings: Vec::new(),
-            recorded_binary: None,
+            recorded_binaries: Vec::new(),
             compiler_profile: None,
             allows_huge_pages: true,
         }
@@ -61,7 +61,7 @@ impl Search {
                 self.only_layout(vec![MAPPED, Step::Record]),
             ]
         } else {
-            let binary = self.recorded_binary.clone().map_or(MAPPED, Step::UseRecordedBinary);
+            let binary = self.use_recorded_binaries().unwrap_or(MAPPED);
             let profile = self.compiler_profile.clone().map(Step::UseCompilerProfile);
             let recordings = Step::UseRecordings(self.recordings.clone());
             vec![
@@ -94,9 +94,14 @@ impl Search {
         Series::new("samples", true, steps).with_layout(&[Step::Record, Step::LayOut])
     }
 
+    fn use_recorded_binaries(&self) -> Option<Step> {
+        let files = &self.recorded_binaries;
+        (!files.is_empty()).then(|| Step::UseRecordedBinary(files.clone()))
+    }
+
     fn recorded(&self, name: &str, lto: bool) -> Series {
-        let mut steps = match &self.recorded_binary {
-            Some(file) => vec![Step::UseRecordedBinary(file.clone())],
+        let mut steps = match self.use_recorded_binaries() {
+            Some(step) => vec![step],
             None => vec![Step::Tune(Self::recordable().tuning), MAPPED],
         };
         let mut tuning = usual_tuning(lto);
@@ -144,7 +149,7 @@ mod tests {
             let file = |bit: u8| (choices >> bit & 1 == 1).then(|| PathBuf::from("file"));
             let search = Search {
                 recordings: Vec::from_iter(file(0)),
-                recorded_binary: file(1),
+                recorded_binaries: Vec::from_iter(file(1)),
                 compiler_profile: file(2),
                 allows_huge_pages: true,
             };

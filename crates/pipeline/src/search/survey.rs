@@ -1,13 +1,13 @@
 //! Samples the result once, to see where its time goes.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::PathBuf;
 
-use updraft_binary::Binary;
 use updraft_io::printable;
 use updraft_record::{Options, Source};
 use updraft_samples::Reduction;
 
+use crate::copies::open_all;
 use crate::error::cannot;
 use crate::phase::Phase;
 use crate::timing::{BENCHMARK, Bench};
@@ -29,16 +29,16 @@ pub struct TimeShare {
 pub(super) fn survey(
     bench: &Bench,
     phase: Phase,
-    program: &Path,
+    programs: &[PathBuf],
     kernel_share: f64,
 ) -> Result<Vec<TimeShare>, Error> {
     let mut options = Options::new(bench.folder().join("perf.data"));
     options.preferred = Some(Source::Timer);
-    options.only = Some(bench.place.to_owned());
+    (options.only, options.also) = (Some(bench.place[0].clone()), bench.place[1..].to_vec());
     options.call_stacks = false;
-    let binary = Binary::open(program)?;
+    let binaries = open_all(programs)?;
     bench.with_place(|place| {
-        place.give_to(program)?;
+        place.give_to(programs)?;
         bench.stopwatch.workload.job(&phase, BENCHMARK, place.path()).record(&options)
     })?;
     let file = File::open(&options.output).map_err(cannot("read", &options.output))?;
@@ -47,7 +47,8 @@ pub(super) fn survey(
     phase.finish(Achievement::Done);
 
     let Some(sampled) = sampled else { return Ok(Vec::new()) };
-    let own = merged.parts_of(&binary);
+    // Several binaries are told apart by their names.
+    let own = if let [binary] = &binaries[..] { merged.parts_of(binary) } else { Vec::new() };
     let files = merged.binaries().into_iter().map(|part| {
         let name = part.paths().first().and_then(|path| path.rsplit('/').next());
         let name = if own.contains(&part) { "its own code" } else { name.unwrap_or("a file") };

@@ -23,8 +23,8 @@ const GRACE: Duration = Duration::from_secs(20);
 const REPEATS: u32 = 2;
 
 pub(super) struct Yardstick<'a> {
-    ordinary: PathBuf,
-    interface: Interface,
+    ordinary: Vec<PathBuf>,
+    interfaces: Vec<Interface>,
     /// The timed command is the last.
     commands: Vec<(Command<'a>, Behaviour)>,
 }
@@ -110,8 +110,8 @@ impl<'a> Yardstick<'a> {
                 .map_err(|it| it.context("even the ordinary build is rejected"))?;
         }
         Ok(Self {
-            ordinary: ordinary.program(),
-            interface: Interface::of(&ordinary.program()),
+            ordinary: ordinary.programs(),
+            interfaces: ordinary.programs().iter().map(|it| Interface::of(it)).collect(),
             commands,
         })
     }
@@ -139,8 +139,12 @@ impl<'a> Yardstick<'a> {
 
     /// Fails unless the candidate, which must be the last build, is the same program.
     pub(super) fn check(&self, run: &Run, candidate: &Candidate) -> Result<(), Error> {
-        if let Some(change) = self.interface.change_in(&Interface::of(&candidate.program())) {
-            fail!(Behaviour, "it is not the same program: it {change}");
+        for (interface, built) in self.interfaces.iter().zip(candidate.built().all()) {
+            if let Some(change) = interface.change_in(&Interface::of(&built.path)) {
+                let name = shown(&built.path).to_string();
+                let subject = if self.interfaces.len() == 1 { "it" } else { &name };
+                fail!(Behaviour, "it is not the same program: {subject} {change}");
+            }
         }
         if !self.commands.is_empty() {
             let phase = run.reporter.start(PhaseKind::Try)?;
@@ -168,7 +172,7 @@ impl<'a> Yardstick<'a> {
         if seen.hash == expected.hash || command.varies.get() {
             return Ok(());
         }
-        run.in_place_of(place, &self.ordinary, |program, folder| {
+        run.in_place_of(&candidate.built().paths(), &self.ordinary, |program, folder| {
             for _ in 0..REPEATS {
                 if command.run(phase, program, folder, None)?.hash != expected.hash {
                     command.varies.set(true);

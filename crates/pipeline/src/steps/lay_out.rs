@@ -9,10 +9,11 @@ use updraft_analysis::page::{SourceFolders, add_recordings};
 use updraft_binary::Binary;
 use updraft_generator::{Options, Phase, generate_from_compiler_counts, generate_with_outline};
 use updraft_report::Page;
-use updraft_toolchain::Layout;
 
+use super::generated::Generated;
 use crate::candidate::Candidate;
-use crate::missed::{Heat, warning_of_other_files};
+use crate::copies::open_all;
+use crate::libraries::warning_of_other_files;
 use crate::phase::Reporter;
 use crate::run::Run;
 use crate::{Achievement, Error, PhaseKind, Task, WarningKind};
@@ -24,27 +25,25 @@ const MORE_TRAINING: &str = "by giving --train more work, or with more --train-r
 impl Run<'_> {
     pub(super) fn lay_out(&self, candidate: &mut Candidate) -> Result<(), Error> {
         let phase = self.reporter.start(PhaseKind::LayOut)?;
-        let recorded = candidate.recorded_binary.as_ref().expect("a checked recipe has one");
-        let binary = Binary::open(recorded)?;
-        let findings = &mut candidate.findings;
+        let binaries = open_all(&candidate.recorded_binaries)?;
+        let findings = &candidate.findings;
         let is_binary_guessed = findings.recorded.is_none() && !findings.is_layout_reused;
         let mut options = Options::default();
         options.event.clone_from(&self.config.event);
         options.way_to_more_samples = findings.recorded.is_some().then_some(MORE_TRAINING);
-        let clock = GeneratorClock::start();
-        let progress = |phase, _| clock.notice(phase);
-        let (mut profiles, outline) =
-            generate_with_outline(&binary, &candidate.recordings, &options, &progress)
-                .map_err(Error::from)
-                .map_err(
-                    |error| if is_binary_guessed { error.context(WRONG_BUILD) } else { error },
-                )?;
-        clock.report_to(&self.reporter);
-        candidate.heat = Some(Heat::of(&binary, &outline, &profiles));
-        let report = std::mem::take(&mut profiles.report);
+        let generate = |binary: &Binary| {
+            let clock = GeneratorClock::start();
+            let progress = |phase, _| clock.notice(phase);
+            let generated =
+                generate_with_outline(binary, &candidate.recordings, &options, &progress);
+            generated.inspect(|_| clock.report_to(&self.reporter))
+        };
+        let generated = Generated::for_each(&binaries, generate)
+            .map_err(|error| if is_binary_guessed { error.context(WRONG_BUILD) } else { error })?;
         let make_page = || {
-            let mut page = Page::of_layout(&binary, &outline, &report);
-            if let Err(error) = add_execution(&mut page, &binary, &candidate.recordings) {
+            let mut page = generated.page();
+            if let Err(error) = add_execution(&mut page, generated.busiest(), &candidate.recordings)
+            {
                 let warning = format!("the report shows only the layout: {error}");
                 self.reporter.warn(WarningKind::Layout, &warning);
             }
@@ -53,21 +52,19 @@ impl Run<'_> {
         candidate.page = Some(self.reporter.time(Task::MakePage, make_page));
         phase.finish(Achievement::Done);
 
-        for warning in &report.warnings {
+        for warning in generated.warnings(candidate) {
             self.reporter.warn(WarningKind::Layout, warning);
         }
         // The recordings are read again only if the recorder's total suggests much code elsewhere.
-        let may_be_elsewhere = findings
-            .recorded
-            .as_ref()
-            .is_none_or(|recorded| report.branches < recorded.branches / 2 || report.branches == 0);
-        if may_be_elsewhere
-            && let Some(warning) = warning_of_other_files(&binary, &candidate.recordings)
+        let own = generated.branches();
+        let recorded = candidate.findings.recorded.as_ref();
+        if recorded.is_none_or(|recorded| own < recorded.branches / 2 || own == 0)
+            && !self.reporter.has_warned_of(WarningKind::Library)
+            && let Some(warning) = warning_of_other_files(&binaries, &candidate.recordings)
         {
             self.reporter.warn(WarningKind::MissedCode, warning);
         }
-        findings.layout = Some(report);
-        candidate.layout = Some(Layout::new(profiles, &binary));
+        candidate.heat = Some(generated.hand_to(candidate));
         Ok(())
     }
 
@@ -76,18 +73,13 @@ impl Run<'_> {
         candidate: &mut Candidate,
     ) -> Result<(), Error> {
         let phase = self.reporter.start(PhaseKind::LayOut)?;
-        let binary = Binary::open(&candidate.built().unstripped)?;
-        let (mut profiles, outline) = generate_from_compiler_counts(
-            &binary,
-            |name| candidate.peaks.of_symbol(name),
-            &|_, _| {},
-        )?;
-        let report = std::mem::take(&mut profiles.report);
-        let make_page = || Page::of_layout(&binary, &outline, &report);
-        candidate.page = Some(self.reporter.time(Task::MakePage, make_page));
+        let binaries = open_all(&candidate.unstripped())?;
+        let peak = |name: &[u8]| candidate.peaks.of_symbol(name);
+        let generate = |binary: &Binary| generate_from_compiler_counts(binary, peak, &|_, _| {});
+        let generated = Generated::for_each(&binaries, generate)?;
+        candidate.page = Some(self.reporter.time(Task::MakePage, || generated.page()));
         phase.finish(Achievement::Done);
-        candidate.findings.layout = Some(report);
-        candidate.layout = Some(Layout::new(profiles, &binary));
+        generated.hand_to(candidate);
         Ok(())
     }
 }

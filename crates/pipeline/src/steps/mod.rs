@@ -3,6 +3,7 @@
 mod build;
 mod count;
 mod export;
+mod generated;
 mod lay_out;
 mod verify;
 
@@ -35,10 +36,10 @@ impl Run<'_> {
         }
         let find = |file: &PathBuf| file.metadata().map(drop).map_err(cannot("read", file));
         match step {
-            Step::UseCompilerProfile(file)
-            | Step::UseSampleProfile(file)
-            | Step::UseRecordedBinary(file) => find(file)?,
-            Step::UseRecordings(files) => files.iter().try_for_each(find)?,
+            Step::UseCompilerProfile(file) | Step::UseSampleProfile(file) => find(file)?,
+            Step::UseRecordings(files) | Step::UseRecordedBinary(files) => {
+                files.iter().try_for_each(find)?
+            }
             Step::UseLayout(folder) => drop(Layout::load(folder)?),
             Step::Count => {
                 self.config.require_training()?;
@@ -81,8 +82,8 @@ impl Run<'_> {
                 candidate.pgo = Pgo::Use(candidate.keep(file, COMPILER_PROFILE)?);
             }
             Step::UseRecordings(files) => candidate.recordings = files.clone(),
-            Step::UseRecordedBinary(file) => {
-                candidate.recorded_binary = Some(file.clone());
+            Step::UseRecordedBinary(files) => {
+                candidate.recorded_binaries.clone_from(files);
                 candidate.findings.is_layout_reused = true;
             }
             Step::UseLayout(folder) => {
@@ -95,15 +96,16 @@ impl Run<'_> {
 
     fn record(&self, candidate: &mut Candidate) -> Result<(), Error> {
         let folder = candidate.fresh(RECORDINGS)?;
-        let program = candidate.built().path.clone();
-        candidate.trained_program = Some(candidate.keep(&program, "trained")?);
+        let programs = candidate.built().paths();
+        candidate.trained_programs = Some(candidate.keep_all(&programs, "trained")?);
         let recorded = training::record_runs(
             &self.reporter,
             &self.config.training,
             self.config.require_training()?,
-            &program,
+            &programs,
             &folder,
         )?;
+        self.name_busy_libraries(&recorded.files);
         candidate.recordings = recorded.files.clone();
         candidate.findings.recorded = Some(recorded);
         Ok(())

@@ -1,9 +1,10 @@
 //! Checks that a laid-out build is what was asked for.
 
-use updraft_binary::Binary;
+use updraft_binary::UnwindCheck;
 use updraft_toolchain::{Drift, Tally, verify_unwinding};
 
 use crate::candidate::Candidate;
+use crate::copies::open_all;
 use crate::error::fail;
 use crate::run::Run;
 use crate::{Build, Error, PhaseKind, Task, WarningKind};
@@ -14,9 +15,9 @@ impl Run<'_> {
     /// Only a build shows which functions have changed. If any have, or no longer unwind, a second
     /// build goes without their directives.
     pub(super) fn verify(&mut self, candidate: &mut Candidate) -> Result<(), Error> {
-        let mut binary = Binary::open(&candidate.built().unstripped)?;
+        let mut binaries = open_all(&candidate.unstripped())?;
         let layout = candidate.layout.as_mut().expect(HAS_LAYOUT);
-        let drift = self.reporter.time(Task::FindStale, || layout.adapt_to(&binary));
+        let drift = self.reporter.time(Task::FindStale, || layout.adapt_to_all(&binaries));
         self.judge_drift(drift, candidate.findings.is_layout_reused)?;
         candidate.findings.drift = Some(drift);
         candidate.findings.left_out_functions = drift.unsafe_functions;
@@ -24,22 +25,28 @@ impl Run<'_> {
         if drift.needs_rebuild() {
             self.build(Build::LaidOut, PhaseKind::Rebuild, candidate)?;
             leave_out_refused(candidate);
-            binary = Binary::open(&candidate.built().unstripped)?;
+            binaries = open_all(&candidate.unstripped())?;
         }
 
         let layout = candidate.layout.as_ref().expect(HAS_LAYOUT);
-        let verification = self.reporter.time(Task::CheckOrder, || layout.verify(&binary));
+        let verification = self.reporter.time(Task::CheckOrder, || layout.verify_all(&binaries));
         // Missed code is named before verification can fail, since it shows where the layout was lost.
         if let Some(heat) = candidate.heat.take() {
-            let placed = layout.placed_functions(&binary);
-            let missed = heat.missed_in(&binary, &placed, drift.renamed > 0, self.project);
+            let placed: Vec<_> =
+                binaries.iter().flat_map(|it| layout.placed_functions(it)).collect();
+            let missed = heat.missed_in(&binaries, &placed, drift.renamed > 0, self.project);
             for warning in missed.warnings(self.project) {
                 self.reporter.warn(WarningKind::MissedCode, warning);
             }
             candidate.findings.missed = Some(missed);
         }
         verification.require_applied()?;
-        let unwinding = self.reporter.time(Task::CheckUnwinding, || verify_unwinding(&binary))?;
+        let mut unwinding = UnwindCheck::default();
+        for binary in &binaries {
+            let check = self.reporter.time(Task::CheckUnwinding, || verify_unwinding(binary))?;
+            unwinding.parts += check.parts;
+            unwinding.landing_pads += check.landing_pads;
+        }
         candidate.findings.unwinding = Some(unwinding);
         let Tally { placed, asked, .. } = verification.functions;
         if placed * 20 < asked * 19 {

@@ -1,21 +1,21 @@
 //! Runs builds in turn from the place where the last build put its program.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{BENCHMARK, Length, Outputs, Runs, Stopwatch, Timed, time_pairs};
-use crate::candidate::copy_with_time;
+use crate::copies::{copy_all, numbered};
 use crate::phase::Phase;
 use crate::stand_in::{Place, borrow_place};
 use crate::workload::TRAINING;
 use crate::{Achievement, Error};
 
 /// Two builds with their names. The second is compared with the first.
-pub(crate) type Pair<'a> = [(&'a str, &'a Path); 2];
+pub(crate) type Pair<'a> = [(&'a str, &'a [PathBuf]); 2];
 
 /// Builds that take turns in one place. The stopwatch's folder gets a copy of each.
 pub(crate) struct Bench<'a> {
     pub(crate) stopwatch: Stopwatch<'a>,
-    pub(crate) place: &'a Path,
+    pub(crate) place: &'a [PathBuf],
 }
 
 impl Bench<'_> {
@@ -52,8 +52,8 @@ impl Bench<'_> {
     }
 
     /// Every build is copied, as the way a file was written decides how the kernel maps it.
-    pub(crate) fn enter(&self, name: &str, program: &Path) -> Result<Runs, Error> {
-        copy_with_time(program, &self.folder().join(name))?;
+    pub(crate) fn enter(&self, name: &str, binaries: &[PathBuf]) -> Result<Runs, Error> {
+        copy_all(binaries, &self.folder().join(name))?;
         Ok(Runs::new(name))
     }
 
@@ -72,7 +72,7 @@ impl Bench<'_> {
         place: &Place,
         runs: &mut Runs,
     ) -> Result<(), Error> {
-        place.give_to(&self.folder().join(&runs.name))?;
-        self.stopwatch.run(phase, what, place.path(), runs)
+        place.give_to(&numbered(&self.folder().join(&runs.name), self.place.len()))?;
+        self.stopwatch.run(phase, what, place.paths(), runs)
     }
 }

@@ -100,19 +100,19 @@ pub(crate) struct Stopwatch<'a> {
 }
 
 impl Stopwatch<'_> {
-    /// Adds a run of `program` to `runs`. `what` names the command in an error.
+    /// Adds a run of `binaries` to `runs`. `what` names the command in an error.
     pub(crate) fn run(
         &self,
         phase: &Phase,
         what: &str,
-        program: &Path,
+        binaries: &[PathBuf],
         runs: &mut Runs,
     ) -> Result<(), Error> {
         let name = &runs.name;
         let (what, output) =
             (format!("{what} of the {name} build"), self.folder.join(format!("{name}.out")));
-        let job = self.workload.job(phase, &what, program);
-        let usage = job.printing_to(&output).within(self.patience).measure()?;
+        let job = self.workload.job(phase, &what, &binaries[0]);
+        let usage = job.printing_to(&output).within(self.patience).measure(binaries)?;
         if let Some(figure) = self.figure {
             runs.times.add_figure(read_figure(figure, phase, &what, &output)?, &figure.scale);
         } else {

@@ -1,7 +1,7 @@
 //! One run of a workload: plain, traced, measured or recorded.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
@@ -71,10 +71,10 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// Fails unless the command succeeds. The CPU time is that of the program, or of the server.
-    pub(crate) fn measure(self) -> Result<Usage, Error> {
+    /// Fails unless the command succeeds. The CPU time is that of `programs`, or of the server.
+    pub(crate) fn measure(self, programs: &[PathBuf]) -> Result<Usage, Error> {
         let usage = self.limited(|| match self.server() {
-            None => self.start_with(|command| run_measured(command, self.program)),
+            None => self.start_with(|command| run_measured(command, programs)),
             Some(server) => {
                 let running = Running::start(server, &self, false)?;
                 let usage = running.measure_load()?;

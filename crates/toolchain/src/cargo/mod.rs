@@ -133,7 +133,7 @@ impl CargoProject {
         let plan = Plan {
             stage: Stage::default(),
             work: work.path().to_owned(),
-            name: selection.name.clone(),
+            names: vec![selection.name.clone()],
             linkers: vec![("rustc".into(), lld)],
             strip: objcopy.or_else(|| on_path("strip")),
             allows_mixing: false,
@@ -231,7 +231,7 @@ impl Project for CargoProject {
             }
             warning = Unmapped::if_notable(&binary).map(explain_unmapped);
         }
-        Ok(Some(Built { path, unstripped, warning, refused: Vec::new() }))
+        Ok(Some(Built { unstripped, warning, ..Built::new(path) }))
     }
 
     fn remedy_for_missed_code(&self) -> String {

@@ -29,7 +29,8 @@ pub(crate) fn run(plan: &Plan, rustc: &Path, given: &[OsString]) -> Result<ExitS
         return run_compiler(&mut command);
     };
     let has_type = |wanted| arguments.values("--crate-type").any(|kind| kind == wanted);
-    let is_program = has_type("bin") && env::var("CARGO_BIN_NAME").is_ok_and(|it| it == plan.name);
+    let is_program =
+        has_type("bin") && env::var("CARGO_BIN_NAME").is_ok_and(|it| plan.names.contains(&it));
     // Under LTO a library is only bitcode. Build scripts, macros and their dependencies are
     // compiled without optimization, which tells them apart.
     let is_library_code = !has_type("bin")

@@ -152,7 +152,7 @@ pub(super) fn note_discarded_map(plan: &Plan, invocation: &Invocation) -> Result
     let has_map =
         |path: &Path| Binary::open(path).is_ok_and(|it| !it.block_map().functions().is_empty());
     let output = &invocation.outputs[0];
-    if !output.ends_with(&plan.name) || has_map(output) {
+    if !plan.is_target(output) || has_map(output) {
         return Ok(());
     }
     if invocation.generates_code || invocation.inputs.iter().any(|input| has_map(input)) {

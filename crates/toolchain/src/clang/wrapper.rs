@@ -132,7 +132,7 @@ fn added_flags(
     {
         flags.retain(|flag| *flag != input);
         // Huge pages cost megabytes of padding, which the build's other programs are spared.
-        if !invocation.is_partial && linked::may_become(&invocation.outputs[0], &plan.name) {
+        if !invocation.is_partial && linked::may_become(&invocation.outputs[0], &plan.names) {
             flags.extend(["-xnone".into(), input]);
         }
     }
@@ -146,7 +146,7 @@ fn added_flags(
 /// Whether this compiler seems to build the whole project, so that the run can fail at once.
 /// A helper program that is compiled and linked in one step says nothing about the rest.
 fn is_main_compiler(plan: &Plan, invocation: &Invocation, ledger: &Ledger) -> bool {
-    let makes_target = invocation.outputs.iter().any(|output| output.ends_with(&plan.name));
+    let makes_target = invocation.outputs.iter().any(|output| plan.is_target(output));
     invocation.compiles
         && (!invocation.links || makes_target)
         && ledger.noted(Note::FitCompiler).is_empty()

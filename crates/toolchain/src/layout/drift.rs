@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use updraft_binary::{Binary, BlockMap, Function};
+use updraft_binary::Binary;
 use updraft_layout_formats::FunctionProfile;
 
-use super::{Functions, Layout, unwinding};
+use super::{Functions, Layout, Mapped, unwinding};
 
 /// How a build differs from the one that a layout was made for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Drift {
 /// A hash of what a layout cannot alter: the blocks' IDs, landing pads and calls. Jumps come and go,
 /// which changes sizes, and the flags of a block with a conditional tail call. The value is stored,
 /// so it must never change.
-pub(super) fn shape(map: &BlockMap, function: &Function) -> u64 {
+pub(super) fn shape((map, function): Mapped<'_>) -> u64 {
     let blocks = function.block_ids().map(|id| {
         let calls = map.call_offsets(id).map_or(0, |calls| calls.len() as u32);
         [map[id].number, map[id].flags.is_landing_pad().into(), calls]
@@ -67,7 +67,12 @@ impl Layout {
     /// Compares the layout with a mapped build, and corrects or drops what no longer fits, and what
     /// has broken a function's unwinding.
     pub fn adapt_to(&mut self, binary: &Binary) -> Drift {
-        let (map, functions) = (binary.block_map(), Functions::of(binary));
+        self.adapt_to_all(std::slice::from_ref(binary))
+    }
+
+    /// Does the same as [`adapt_to`](Self::adapt_to) for several binaries of one build.
+    pub fn adapt_to_all(&mut self, binaries: &[Binary]) -> Drift {
+        let functions = Functions::of(binaries);
         let listed: HashSet<_> = self.cc.functions.iter().flat_map(|it| it.names.clone()).collect();
         let mut unlisted = HashMap::<_, Vec<_>>::new();
         for (&name, &function) in functions.0.iter().filter(|(name, _)| !listed.contains(**name)) {
@@ -78,8 +83,8 @@ impl Layout {
         self.cc.functions.retain_mut(|profile| {
             let Some(first) = profile.names.first().cloned() else { return false };
             let expected = self.shapes.get(&first).copied();
-            let fits = |function: &Function| match expected {
-                Some(expected) => shape(map, function) == expected,
+            let fits = |(map, function): Mapped<'_>| match expected {
+                Some(expected) => shape((map, function)) == expected,
                 None => {
                     let ids: HashSet<_> =
                         map.blocks_of(function).iter().map(|it| it.number).collect();
@@ -111,7 +116,7 @@ impl Layout {
             self.shapes.extend(expected.map(|shape| (name.into(), shape)));
             true
         });
-        let broken = unwinding::broken_functions(binary);
+        let broken: HashSet<_> = binaries.iter().flat_map(unwinding::broken_functions).collect();
         // A function that was renamed has not been built with its directives yet.
         let is_broken = |profile: &mut FunctionProfile| {
             profile.names.iter().any(|name| listed.contains(name) && broken.contains(&**name))

@@ -2,14 +2,16 @@
 
 mod drift;
 mod huge_pages;
+mod join;
 mod unwinding;
 mod verify;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::Path;
+use std::slice;
 
-use updraft_binary::{Binary, Function};
+use updraft_binary::{Binary, BlockMap, Function};
 use updraft_generator::Profiles;
 use updraft_io::{Lines, decode_text, read_file, replace_file};
 use updraft_layout_formats::{CcProfile, CcVersion, FunctionProfile, LdProfile};
@@ -17,6 +19,7 @@ use updraft_layout_formats::{CcProfile, CcVersion, FunctionProfile, LdProfile};
 use crate::error::{cannot, fail, shown};
 use crate::{Error, ErrorKind, LayoutFiles, files};
 pub use drift::Drift;
+pub use join::Part;
 pub use unwinding::verify_unwinding;
 pub use verify::{Tally, Verification};
 
@@ -51,16 +54,23 @@ pub struct Layout {
     shapes: BTreeMap<Box<[u8]>, u64>,
 }
 
-/// A binary's mapped functions under each of their names.
-struct Functions<'a>(HashMap<&'a [u8], &'a Function>);
+/// A function with the block map of its binary.
+type Mapped<'a> = (&'a BlockMap, &'a Function);
+
+/// The mapped functions of some binaries, under each of their names.
+struct Functions<'a>(HashMap<&'a [u8], Mapped<'a>>);
 
 impl<'a> Functions<'a> {
-    fn of(binary: &'a Binary) -> Self {
-        let functions = binary.block_map().functions().iter();
-        Self(functions.flat_map(|it| binary.names(it).map(move |name| (name, it))).collect())
+    fn of(binaries: &'a [Binary]) -> Self {
+        let named = |binary: &'a Binary| {
+            let map = binary.block_map();
+            let functions = map.functions().iter();
+            functions.flat_map(move |it| binary.names(it).map(move |name| (name, (map, it))))
+        };
+        Self(binaries.iter().flat_map(named).collect())
     }
 
-    fn find(&self, names: &[Box<[u8]>]) -> Option<&'a Function> {
+    fn find(&self, names: &[Box<[u8]>]) -> Option<Mapped<'a>> {
         names.iter().find_map(|name| self.0.get(&**name).copied())
     }
 }
@@ -68,10 +78,10 @@ impl<'a> Functions<'a> {
 impl Layout {
     /// The layout that was generated for `binary`.
     pub fn new(profiles: Profiles, binary: &Binary) -> Self {
-        let functions = Functions::of(binary);
+        let functions = Functions::of(slice::from_ref(binary));
         let shapes = profiles.cc.functions.iter().filter_map(|profile| {
             let function = functions.find(&profile.names)?;
-            Some((profile.names[0].clone(), drift::shape(binary.block_map(), function)))
+            Some((profile.names[0].clone(), drift::shape(function)))
         });
         let mut clang_options = Vec::new();
         if profiles.llvm_major >= FIRST_LLVM_WITH_PREFERRED_ALIGNMENT

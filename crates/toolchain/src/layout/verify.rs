@@ -1,11 +1,12 @@
 //! Reads a finished binary, to see whether the compiler and the linker did as they were asked.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::slice;
 
-use updraft_binary::{Binary, BlockMap, Function};
+use updraft_binary::Binary;
 use updraft_layout_formats::FunctionProfile;
 
-use super::{Functions, Layout};
+use super::{Functions, Layout, Mapped};
 use crate::Error;
 use crate::error::fail;
 
@@ -68,16 +69,23 @@ impl Verification {
 impl Layout {
     /// Compares the layout with a binary that was built from it.
     pub fn verify(&self, binary: &Binary) -> Verification {
-        let (map, functions) = (binary.block_map(), Functions::of(binary));
-        let mut result =
-            Verification { symbols: self.ordered_symbols(binary), ..Default::default() };
+        self.verify_all(slice::from_ref(binary))
+    }
+
+    /// Compares the layout with several binaries of one build.
+    pub fn verify_all(&self, binaries: &[Binary]) -> Verification {
+        let (functions, mut result) = (Functions::of(binaries), Verification::default());
+        for Tally { placed, asked } in binaries.iter().map(|it| self.ordered_symbols(it)) {
+            result.symbols.add(placed, asked);
+        }
         for profile in &self.cc.functions {
             let function = functions.find(&profile.names);
             let asked = profile.clusters.iter().map(Vec::len).sum();
-            let placed = function.map_or(0, |function| placed_blocks(map, function, profile));
+            let placed = function.map_or(0, |function| placed_blocks(function, profile));
             result.blocks.add(placed, asked);
             result.functions.add(usize::from(placed == asked), 1);
-            let has_cold_part = function.is_none_or(|function| function.block_ids().len() > asked);
+            let has_cold_part =
+                function.is_none_or(|(_, function)| function.block_ids().len() > asked);
             if has_cold_part || profile.clusters.len() > 1 {
                 result.split_functions.add(usize::from(placed == asked), 1);
             }
@@ -87,11 +95,11 @@ impl Layout {
 
     /// The first name of each function that has all its blocks in place in `binary`.
     pub fn placed_functions(&self, binary: &Binary) -> Vec<&[u8]> {
-        let functions = Functions::of(binary);
+        let functions = Functions::of(slice::from_ref(binary));
         let is_placed = |profile: &&FunctionProfile| {
             let asked: usize = profile.clusters.iter().map(Vec::len).sum();
             let function = functions.find(&profile.names);
-            function.is_some_and(|it| placed_blocks(binary.block_map(), it, profile) == asked)
+            function.is_some_and(|it| placed_blocks(it, profile) == asked)
         };
         self.cc.functions.iter().filter(is_placed).map(|profile| &*profile.names[0]).collect()
     }
@@ -114,7 +122,7 @@ impl Layout {
 
 /// The compiler gathers landing pads into one section if they would be in several, so they are
 /// in place wherever they are, and do not separate their neighbours.
-fn placed_blocks(map: &BlockMap, function: &Function, profile: &FunctionProfile) -> usize {
+fn placed_blocks((map, function): Mapped<'_>, profile: &FunctionProfile) -> usize {
     let pads = map.blocks_of(function).iter().filter(|block| block.flags.is_landing_pad());
     let pads: HashSet<_> = pads.map(|block| block.number).collect();
     // Each block with the one before it, and whether it ends its section.

@@ -9,6 +9,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
+use updraft_binary::Binary;
 use updraft_io::counted;
 
 use super::author::Share;
@@ -37,7 +38,9 @@ impl Ledger {
         let paths = entries.iter().map(|entry| entry.path.clone()).collect();
         let (mut earlier, mut new): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| entry.original.is_some());
+        let mut undone = None;
         if ending == Ending::KeepBuild {
+            undone = describe_undone(&earlier);
             earlier.retain(|it| it.state != State::Builds || it.is_dated_back());
             new.clear();
         }
@@ -50,7 +53,7 @@ impl Ledger {
         let results: Vec<_> = removed.chain(earlier.iter().map(|it| self.put_back(it))).collect();
         results.into_iter().collect::<Result<(), _>>()?;
         let mut warnings = self.rebuild(rebuilt)?;
-        warnings.extend(self.describe_set_aside());
+        warnings.extend(undone.into_iter().chain(self.describe_set_aside()));
         if ending != Ending::KeepBuild {
             warnings.extend(self.backdate_derived(paths));
         }
@@ -170,6 +173,30 @@ impl Ledger {
             shown(&self.work.join(SET_ASIDE))
         ))
     }
+}
+
+/// Warns of the earlier results of updraft that the kept build has replaced without optimizing them.
+fn describe_undone(earlier: &[Entry]) -> Option<String> {
+    let is_undone = |entry: &&Entry| {
+        let was_laid_out = || Binary::open(&entry.saved()).is_ok_and(|it| is_laid_out(&it));
+        entry.state == State::Builds
+            && !entry.is_target
+            && !entry.is_dated_back()
+            && kind_of(&entry.path).is_none()
+            && was_laid_out()
+    };
+    let paths = earlier.iter().filter(is_undone).map(|entry| entry.path.clone()).collect();
+    Some(format!(
+        "this build has replaced {}, which had a layout of its own. Name each binary with a --binary, \
+         so that one run optimizes them all",
+        name_some(&paths)?
+    ))
+}
+
+/// Only a layout splits a mapped function into parts.
+fn is_laid_out(binary: &Binary) -> bool {
+    let map = binary.block_map();
+    map.functions().iter().any(|function| map.ranges_of(function).len() > 1)
 }
 
 /// Names the first path and counts the rest, as in "a.o and 2 other files".

@@ -31,6 +31,7 @@ pub(crate) use content::hash_of;
 use content::{Fingerprint, Time};
 use entry::{Entry, State};
 pub(crate) use notes::Note;
+pub(crate) use objects::is_shared_library;
 use objects::{Kind, kind_of};
 pub(crate) use rebuild::Compilation;
 pub(crate) use tree::{Tree, hold};

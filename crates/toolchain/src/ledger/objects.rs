@@ -42,7 +42,7 @@ pub(super) fn is_empty_archive(path: &Path, size: u64) -> bool {
     kind_of(path) == Some(Kind::Bundle) && (size == 0 || size == 8 && is_archive(path))
 }
 
-pub(super) fn is_shared_library(path: &Path) -> bool {
+pub(crate) fn is_shared_library(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.ends_with(".so") || name.contains(".so.")
 }

@@ -106,13 +106,19 @@ impl Tree {
         Ok(self.roots.insert(folder))
     }
 
-    /// Saves the user's files, and makes the next build redo `target` and all that goes into it.
-    pub(crate) fn start_build(&mut self, target: &Path, keeps_bitcode: bool) -> Result<(), Error> {
+    /// Saves the user's files, and makes the next build redo `targets` and all that goes into them.
+    pub(crate) fn start_build(
+        &mut self,
+        targets: &[PathBuf],
+        keeps_bitcode: bool,
+    ) -> Result<(), Error> {
         if self.ledger.work != self.here.join(USUAL_WORK) {
             // A folder that cannot be written still has its ledger in the work folder.
             let _ = std::os::unix::fs::symlink(&self.ledger.work, self.here.join(LINK_TO_WORK));
         }
-        self.add_root(target.parent().unwrap_or(target))?;
+        for target in targets {
+            self.add_root(target.parent().unwrap_or(target))?;
+        }
         let ledger = &self.ledger;
         for entry in ledger.entries()? {
             ledger.review(entry, Window::Closed)?.iter().try_for_each(Entry::store)?;
@@ -122,20 +128,24 @@ impl Tree {
             ledger.claim_users(&path)?;
         }
         ledger.invalidate(keeps_bitcode)?;
-        ledger.clear(target, Window::Closed, false, |entry| entry.is_target = true)?;
+        for target in targets {
+            ledger.clear(target, Window::Closed, false, |entry| entry.is_target = true)?;
+        }
         ledger.start_build()
     }
 
-    /// Enters what a build that succeeded has written. `target` is its program.
-    pub(crate) fn end_build(&mut self, target: &Path) -> Result<(), Error> {
+    /// Enters what a build that succeeded has written. `targets` are its binaries.
+    pub(crate) fn end_build(&mut self, targets: &[PathBuf]) -> Result<(), Error> {
         let ledger = &self.ledger;
         // A symbolic link can lead to a file that a tool made after the link.
-        if !ledger.knows(target) && Time::modified(target) >= Some(ledger.began()) {
+        let is_new =
+            |it: &&PathBuf| !ledger.knows(it) && Time::modified(it) >= Some(ledger.began());
+        for target in targets.iter().filter(is_new) {
             Entry { state: State::Writing, is_target: true, ..ledger.new_entry(target) }.store()?;
         }
         let has_cleaned = !ledger.noted(Note::Cleaned).is_empty();
         for mut entry in survey(ledger, &self.roots, Window::Running)? {
-            entry.is_target |= target == entry.path;
+            entry.is_target |= targets.contains(&entry.path);
             if entry.state == State::Builds {
                 entry.is_behind_stamp |= entry.is_dated_back();
                 entry.is_redone |= entry.was_dated_back && !entry.is_dated_back() && !has_cleaned;
@@ -167,6 +177,12 @@ impl Tree {
             }
         }
         Ok(found)
+    }
+
+    /// The programs and libraries that the builds have linked, and that are still there.
+    pub(crate) fn linked_files(&self) -> Vec<PathBuf> {
+        let outputs = self.ledger.noted(Note::LinkOutput);
+        Vec::from_iter(BTreeSet::from_iter(outputs.iter().filter_map(|it| it.canonicalize().ok())))
     }
 
     /// The files that link commands have named, followed by the archives that `-l` may have found.

@@ -10,6 +10,7 @@ mod files;
 mod full;
 mod killing;
 mod make;
+mod meson;
 mod missed;
 mod results;
 mod saved;

@@ -42,14 +42,18 @@ fn optimize_with_clang(args: ClangArgs) -> anyhow::Result<ExitCode> {
     if shared.print_flags {
         return flags::print_for_clang(&shared);
     }
-    let (build, binary) = build.zip(binary).context("give --build and --binary")?;
+    let (build, (first, others)) =
+        build.zip(binary.split_first()).context("give --build and --binary")?;
     let work = WorkFolder::open(shared.work_dir.as_deref().unwrap_or(".updraft".as_ref()))?;
-    let mut project = ClangProject::open(&build, &binary, &work)?;
+    let mut project = ClangProject::open(&build, first, &work)?;
+    others.iter().try_for_each(|other| project.add_binary(other))?;
     if mixed_compilers {
         project.allow_mixed_compilers();
     }
     let terminal = Terminal::new(shared.verbose);
-    let mut config = shared.into_config(binary.with_added_extension("optimized"))?;
+    let beside = binary.iter().map(|it| it.with_added_extension("optimized")).collect();
+    let outputs = shared.outputs(&binary, beside);
+    let mut config = shared.into_config(outputs)?;
     if keep_build {
         config.ending = Ending::KeepBuild;
     }
@@ -67,7 +71,9 @@ fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {
         "--server needs a load. Give --train a command that sends it typical requests"
     );
     let terminal = Terminal::new(args.shared.verbose);
-    let mut config = args.shared.into_config(project.default_output())?;
+    let defaults = vec![project.default_output()];
+    let outputs = args.shared.outputs(&defaults, defaults.clone());
+    let mut config = args.shared.into_config(outputs)?;
     if trains {
         config.train.get_or_insert(Workload::Arguments(args.arguments));
     }

@@ -19,9 +19,9 @@ pub(in crate::commands) struct ClangArgs {
     /// The shell command that builds the program, with $CC and $CXX or compilers from PATH
     #[arg(long, value_name = "CMD", required_unless_present = "print_flags")]
     pub(in crate::commands) build: Option<OsString>,
-    /// The program or shared library that it makes
+    /// A program or shared library that it makes. Repeat it for several, of which {} is the first
     #[arg(long, value_name = "PATH", required_unless_present = "print_flags")]
-    pub(in crate::commands) binary: Option<PathBuf>,
+    pub(in crate::commands) binary: Vec<PathBuf>,
     /// Leave the optimized build in place, as for `make install`, instead of restoring the earlier one
     #[arg(long, display_order = 10)]
     pub(in crate::commands) keep_build: bool,

@@ -26,7 +26,7 @@ impl SharedArgs {
         if self.effort == Effort::Full {
             let mut search = Search::default();
             search.recordings.clone_from(&self.recording);
-            search.recorded_binary.clone_from(&self.recorded_binary);
+            search.recorded_binaries.clone_from(&self.recorded_binary);
             search.compiler_profile.clone_from(&self.pgo_profile);
             search.allows_huge_pages = !self.no_huge_pages;
             return Ok(search.into());
@@ -39,17 +39,33 @@ impl SharedArgs {
         let layout = if self.recording.is_empty() {
             LayoutSource::Training
         } else {
-            let (files, binary) = (self.recording.clone(), self.recorded_binary.clone());
-            LayoutSource::Recordings { files, binary }
+            let (files, binaries) = (self.recording.clone(), self.recorded_binary.clone());
+            LayoutSource::Recordings { files, binaries }
         };
         Ok(Recipe::with_layout(profile, layout).into())
     }
 
+    /// Where each of `binaries` goes. For several, `-o` names a folder in which they keep their names.
+    pub(in crate::commands) fn outputs(
+        &self,
+        binaries: &[PathBuf],
+        defaults: Vec<PathBuf>,
+    ) -> Vec<PathBuf> {
+        match (&self.output, binaries) {
+            (None, _) => defaults,
+            (Some(file), [_]) => vec![file.clone()],
+            (Some(folder), _) => {
+                binaries.iter().map(|it| folder.join(it.file_name().unwrap_or_default())).collect()
+            }
+        }
+    }
+
     pub(in crate::commands) fn into_config(
         self,
-        default_output: PathBuf,
+        mut outputs: Vec<PathBuf>,
     ) -> anyhow::Result<Config> {
-        let mut config = Config::new(self.method()?, self.output.unwrap_or(default_output));
+        let mut config = Config::new(self.method()?, outputs.remove(0));
+        config.other_outputs = outputs;
         let running = self.running;
         config.timeout = running.timeout;
         config.budget = self.budget;

@@ -29,9 +29,9 @@ pub(in crate::commands) struct SharedArgs {
     /// A shell command to time with the ordinary and the optimized build. {} stands for each
     #[arg(long, value_name = "CMD")]
     pub(in crate::commands) bench: Option<OsString>,
-    /// The binary that you ship today. The result is timed against it too, and --require faster is about it
+    /// The binary that you ship today, once for each. The result is timed against it too, and --require faster is about it
     #[arg(long, value_name = "FILE")]
-    pub(super) baseline: Option<PathBuf>,
+    pub(super) baseline: Vec<PathBuf>,
     /// A shell command that the result must pass, or the exit status is 1. {} stands for the program
     #[arg(long, value_name = "CMD")]
     pub(super) test: Option<OsString>,
@@ -41,7 +41,7 @@ pub(in crate::commands) struct SharedArgs {
     /// Run the compiler's own profile-guided optimization first
     #[arg(long, conflicts_with_all = ["recording", "layout", "pgo_profile"])]
     pub(in crate::commands) pgo: bool,
-    /// Where to write the result [default: PATH.optimized, or target/updraft/NAME under cargo]
+    /// Where to write the result, or a folder for several [default: PATH.optimized, or target/updraft/NAME under cargo]
     #[arg(short, long, value_name = "OUT")]
     pub(in crate::commands) output: Option<PathBuf>,
     /// Train this often, and do not try the result on the training command [default: until there are enough samples, for up to 20 seconds]
@@ -65,9 +65,9 @@ pub(in crate::commands) struct SharedArgs {
     /// Use these recordings instead of training
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "layout", help_heading = SAVED)]
     pub(in crate::commands) recording: Vec<PathBuf>,
-    /// The unstripped file that ran in the recordings, if it is not today's build
+    /// The unstripped file that ran in the recordings, if it is not today's build. Repeat it for several
     #[arg(long, value_name = "ELF", requires = "recording", help_heading = SAVED)]
-    pub(in crate::commands) recorded_binary: Option<PathBuf>,
+    pub(in crate::commands) recorded_binary: Vec<PathBuf>,
     /// The event to count in the recordings [default: one with branch stacks, or else time]
     #[arg(long, value_name = "NAME", requires = "recording", help_heading = SAVED)]
     pub(in crate::commands) event: Option<String>,

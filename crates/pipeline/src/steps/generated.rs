@@ -1,0 +1,122 @@
+//! The layouts of a build's binaries, on their way to becoming one.
+
+use std::cmp::Reverse;
+use std::os::unix::ffi::OsStrExt;
+
+use updraft_binary::Binary;
+use updraft_generator::{ErrorKind, Outline, Profiles};
+use updraft_io::printable;
+use updraft_report::Page;
+use updraft_toolchain::{Layout, Part};
+
+use crate::candidate::Candidate;
+use crate::missed::Heat;
+use crate::{Error, Portion};
+
+/// What the generator has made for each binary that ran.
+pub(super) struct Generated<'a> {
+    binaries: &'a [Binary],
+    /// The one that ran most is the first. There is at least one.
+    each: Vec<OfBinary>,
+}
+
+struct OfBinary {
+    index: usize,
+    profiles: Profiles,
+    outline: Outline,
+}
+
+impl OfBinary {
+    fn events(&self) -> u64 {
+        self.profiles.report.branches.saturating_add(self.profiles.report.hits)
+    }
+}
+
+impl<'a> Generated<'a> {
+    /// Leaves out the binaries that did not run, and fails if that is all of them.
+    pub(super) fn for_each(
+        binaries: &'a [Binary],
+        generate: impl Fn(&Binary) -> Result<(Profiles, Outline), updraft_generator::Error>,
+    ) -> Result<Self, Error> {
+        let (mut each, mut first_error) = (Vec::new(), None);
+        for (index, binary) in binaries.iter().enumerate() {
+            match generate(binary) {
+                Ok((profiles, outline)) => each.push(OfBinary { index, profiles, outline }),
+                Err(error) if matches!(error.kind(), ErrorKind::Recording | ErrorKind::Empty) => {
+                    first_error.get_or_insert(error);
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        if let Some(error) = first_error.filter(|_| each.is_empty()) {
+            return Err(error.into());
+        }
+        each.sort_by_key(|it| Reverse(it.events()));
+        Ok(Self { binaries, each })
+    }
+
+    pub(super) fn busiest(&self) -> &Binary {
+        &self.binaries[self.each[0].index]
+    }
+
+    /// The page of the busiest binary.
+    pub(super) fn page(&self) -> Page {
+        Page::of_layout(self.busiest(), &self.each[0].outline, &self.each[0].profiles.report)
+    }
+
+    pub(super) fn branches(&self) -> u64 {
+        self.each.iter().map(|it| it.profiles.report.branches).fold(0, u64::saturating_add)
+    }
+
+    /// The generator's warnings on the busiest binary, and one for each that did not run.
+    pub(super) fn warnings(&self, candidate: &Candidate) -> Vec<String> {
+        let idle = (0..self.binaries.len()).filter(|&at| self.each.iter().all(|it| it.index != at));
+        let idle = idle.map(|index| {
+            format!(
+                "no code of {} was recorded, so it gets no layout of its own. Let the training run it",
+                self.name(index, candidate)
+            )
+        });
+        self.each[0].profiles.report.warnings.iter().map(ToString::to_string).chain(idle).collect()
+    }
+
+    /// The name that the build gives a binary, which its recorded copy does not have.
+    fn name(&self, index: usize, candidate: &Candidate) -> String {
+        let built = candidate.built.as_ref().and_then(|built| built.all().nth(index));
+        let path = built.map_or(self.binaries[index].path(), |it| &it.path);
+        printable(path.file_name().unwrap_or_default().as_bytes()).to_string()
+    }
+
+    /// Gives the candidate one layout for all binaries, and returns the functions that ran.
+    pub(super) fn hand_to(self, candidate: &mut Candidate) -> Heat {
+        if self.binaries.len() > 1 {
+            let portion = |it: &OfBinary| Portion {
+                name: self.name(it.index, candidate),
+                events: it.events(),
+            };
+            candidate.findings.portions = self.each.iter().map(portion).collect();
+        }
+        let weight = |it: &OfBinary| it.events().max(1) as f64;
+        let total: f64 = self.each.iter().map(weight).sum();
+        let (mut heat, mut parts, mut reports) = (Heat::default(), Vec::new(), Vec::new());
+        for mut generated in self.each {
+            let (binary, share) = (&self.binaries[generated.index], weight(&generated) / total);
+            let own_heat = Heat::of(binary, &generated.outline, &generated.profiles);
+            reports.push(std::mem::take(&mut generated.profiles.report));
+            let mut part = Part::new(Layout::new(generated.profiles, binary));
+            part.weights = own_heat.weights(share);
+            parts.push(part);
+            heat.absorb(own_heat, share);
+        }
+        candidate.findings.layout = reports.into_iter().next();
+        candidate.layout = if self.binaries.len() == 1 {
+            parts.pop().map(|part| part.layout)
+        } else {
+            Layout::join(parts, self.binaries).map(|(layout, clashing)| {
+                heat.mark_unnameable(&clashing);
+                layout
+            })
+        };
+        heat
+    }
+}
