@@ -1,7 +1,7 @@
 //! A run from start to end: make the candidate, try it, time it, tidy up and deliver it.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 

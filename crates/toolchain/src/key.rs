@@ -27,7 +27,7 @@ impl Key {
     }
 
     /// The key of these inputs and a file's content.
-    fn and_file(self, file: &Path) -> Result<Self, Error> {
+    pub(crate) fn and_file(self, file: &Path) -> Result<Self, Error> {
         Ok(self.and(&ledger::hash_of(file).map_err(cannot("read", file))?.to_le_bytes()))
     }
 

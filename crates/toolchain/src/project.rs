@@ -30,8 +30,8 @@ pub trait Project {
     /// Discards what does not fit `stage`, and gives the build command, which writes to `log`.
     fn prepare(&mut self, stage: &Stage, log: File) -> Result<Command, Error>;
 
-    /// Finds the program once the command has succeeded. `None` means that the build linked old
-    /// objects, so the stage must be prepared and run once more.
+    /// Finds the program once the command has succeeded. `None` means that the stage must be
+    /// prepared and run once more, as when the build has linked old objects.
     fn collect(&mut self, stage: &Stage) -> Result<Option<Built>, Error>;
 
     /// Puts the user's files back, and disposes of what the builds made.
@@ -73,13 +73,15 @@ pub struct Built {
     pub refused: Vec<Box<[u8]>>,
     /// The other programs and libraries that are optimized with it, in the order of their naming.
     pub others: Vec<Built>,
+    /// Programs that share its code and run the training in its place, such as benchmarks.
+    pub trainers: Vec<Built>,
 }
 
 impl Built {
     /// A program at `path` that the build has not stripped.
     pub fn new(path: PathBuf) -> Self {
-        let (warning, refused, others) = Default::default();
-        Self { unstripped: path.clone(), path, warning, refused, others }
+        let (warning, refused, others, trainers) = Default::default();
+        Self { unstripped: path.clone(), path, warning, refused, others, trainers }
     }
 
     /// One result for all of `binaries`, with the first warning that any has.
@@ -92,6 +94,11 @@ impl Built {
     /// This binary, and then the others.
     pub fn all(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(&self.others)
+    }
+
+    /// All binaries, and then the trainers.
+    pub fn with_trainers(&self) -> impl Iterator<Item = &Self> {
+        self.all().chain(&self.trainers)
     }
 
     /// Where the build put each binary.

@@ -20,7 +20,8 @@ impl Run<'_> {
         candidate.stage.tuning = candidate.tuning;
         let built = self.build_stage(&candidate.stage, phase)?;
         if build == Build::Mapped {
-            let unstripped: Vec<_> = built.all().map(|it| it.unstripped.clone()).collect();
+            let unstripped: Vec<_> =
+                built.with_trainers().map(|it| it.unstripped.clone()).collect();
             candidate.recorded_binaries = candidate.keep_all(&unstripped, MAPPED)?;
         }
         candidate.built = Some(built);

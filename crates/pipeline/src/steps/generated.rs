@@ -10,6 +10,7 @@ use updraft_report::Page;
 use updraft_toolchain::{Layout, Part};
 
 use crate::candidate::Candidate;
+use crate::error::fail;
 use crate::missed::Heat;
 use crate::{Error, Portion};
 
@@ -71,7 +72,8 @@ impl<'a> Generated<'a> {
     /// The generator's warnings on the busiest binary, and one for each that did not run.
     pub(super) fn warnings(&self, candidate: &Candidate) -> Vec<String> {
         let idle = (0..self.binaries.len()).filter(|&at| self.each.iter().all(|it| it.index != at));
-        let idle = idle.map(|index| {
+        let is_trained_itself = candidate.built.as_ref().is_none_or(|it| it.trainers.is_empty());
+        let idle = idle.filter(|_| is_trained_itself).map(|index| {
             format!(
                 "no code of {} was recorded, so it gets no layout of its own. Let the training run it",
                 self.name(index, candidate)
@@ -82,13 +84,15 @@ impl<'a> Generated<'a> {
 
     /// The name that the build gives a binary, which its recorded copy does not have.
     fn name(&self, index: usize, candidate: &Candidate) -> String {
-        let built = candidate.built.as_ref().and_then(|built| built.all().nth(index));
+        let built = candidate.built.as_ref().and_then(|built| built.with_trainers().nth(index));
         let path = built.map_or(self.binaries[index].path(), |it| &it.path);
         printable(path.file_name().unwrap_or_default().as_bytes()).to_string()
     }
 
-    /// Gives the candidate one layout for all binaries, and returns the functions that ran.
-    pub(super) fn hand_to(self, candidate: &mut Candidate) -> Heat {
+    /// Gives the candidate one layout for all binaries, and returns the functions that ran in them.
+    pub(super) fn hand_to(self, candidate: &mut Candidate) -> Result<Heat, Error> {
+        let delivered = candidate.built.as_ref().map_or(usize::MAX, |built| built.all().count());
+        let delivered = &self.binaries[..delivered.min(self.binaries.len())];
         if self.binaries.len() > 1 {
             let portion = |it: &OfBinary| Portion {
                 name: self.name(it.index, candidate),
@@ -106,17 +110,24 @@ impl<'a> Generated<'a> {
             let mut part = Part::new(Layout::new(generated.profiles, binary));
             part.weights = own_heat.weights(share);
             parts.push(part);
-            heat.absorb(own_heat, share);
+            if generated.index < delivered.len() {
+                heat.absorb(own_heat, share);
+            }
         }
         candidate.findings.layout = reports.into_iter().next();
         candidate.layout = if self.binaries.len() == 1 {
             parts.pop().map(|part| part.layout)
         } else {
-            Layout::join(parts, self.binaries).map(|(layout, clashing)| {
-                heat.mark_unnameable(&clashing);
-                layout
-            })
+            let Some((layout, clashing)) = Layout::join(parts, delivered) else {
+                fail!(
+                    Layout,
+                    "no function that ran can be laid out, as each is absent from the result or \
+                     differs between its binaries. Optimize one binary, and train on that itself"
+                );
+            };
+            heat.mark_unnameable(&clashing);
+            Some(layout)
         };
-        heat
+        Ok(heat)
     }
 }

@@ -64,7 +64,7 @@ impl Run<'_> {
         {
             self.reporter.warn(WarningKind::MissedCode, warning);
         }
-        candidate.heat = Some(generated.hand_to(candidate));
+        candidate.heat = Some(generated.hand_to(candidate)?);
         Ok(())
     }
 
@@ -79,8 +79,7 @@ impl Run<'_> {
         let generated = Generated::for_each(&binaries, generate)?;
         candidate.page = Some(self.reporter.time(Task::MakePage, || generated.page()));
         phase.finish(Achievement::Done);
-        generated.hand_to(candidate);
-        Ok(())
+        generated.hand_to(candidate).map(drop)
     }
 }
 

@@ -96,7 +96,8 @@ impl Run<'_> {
 
     fn record(&self, candidate: &mut Candidate) -> Result<(), Error> {
         let folder = candidate.fresh(RECORDINGS)?;
-        let programs = candidate.built().paths();
+        let programs: Vec<_> =
+            candidate.built().with_trainers().map(|it| it.path.clone()).collect();
         candidate.trained_programs = Some(candidate.keep_all(&programs, "trained")?);
         let recorded = training::record_runs(
             &self.reporter,

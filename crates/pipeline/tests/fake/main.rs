@@ -126,7 +126,7 @@ fn the_documented_files_of_one_run_feed_the_next() {
     let files = vec![project.path("work/recordings/1.perf.data")];
     for source in [
         LayoutSource::Saved(project.path("work/layout")),
-        LayoutSource::Recordings { files, binary: Some(project.path("work/mapped")) },
+        LayoutSource::Recordings { files, binaries: vec![project.path("work/mapped")] },
     ] {
         let profile = CompilerProfile::Saved(project.path("work/layout/pgo.profdata"));
         config.method = Recipe::with_layout(profile, source).into();

@@ -9,34 +9,38 @@ use std::process::{Command, ExitStatus};
 
 use super::arguments::Arguments;
 use super::flags::{self, CLUSTERS};
-use super::linker;
+use super::{crate_ids, folders, linker, symbols};
 use crate::error::cannot;
 use crate::wrapper::{Plan, run_compiler};
 use crate::{Error, linked};
 
 /// Cargo cannot see our flags, but it rebuilds a crate when a variable in its dependency file
-/// changes. The first is new for each build, and the second follows the optimizer's flags.
-pub(super) const BUILD_KEY: &str = "UPDRAFT_BUILD_KEY";
+/// changes. These follow the flags and profiles of the optimizer, the code generator and the linker.
 pub(super) const PGO_KEY: &str = "UPDRAFT_PGO_KEY";
+pub(super) const CODE_KEY: &str = "UPDRAFT_BUILD_KEY";
+pub(super) const LINK_KEY: &str = "UPDRAFT_LINK_KEY";
 
 pub(crate) fn run(plan: &Plan, rustc: &Path, given: &[OsString]) -> Result<ExitStatus, Error> {
     let mut command = Command::new(rustc);
-    command.args(given);
     let arguments = Arguments(given);
+    let has_type = |wanted| arguments.values("--crate-type").any(|kind| kind == wanted);
+    let name = arguments.values("--crate-name").last().unwrap_or_default();
+    let links = has_type("bin") || has_type("cdylib") || given.iter().any(|it| it == "--test");
     // Build scripts probe the compiler through the wrapper too, but they want no JSON.
     let is_from_cargo = arguments.values("--json").next().is_some();
-    let Some(stem) = arguments.output_stem().filter(|_| is_from_cargo) else {
-        return run_compiler(&mut command);
+    // Build scripts, macros and their dependencies are compiled without optimization.
+    let is_for_build = has_type("proc-macro")
+        || name.starts_with("build_script_")
+        || !links && arguments.codegen("opt-level").is_none_or(|level| level == "0");
+    let Some(stem) = arguments.output_stem().filter(|_| is_from_cargo && !is_for_build) else {
+        return run_compiler(command.args(given));
     };
-    let has_type = |wanted| arguments.values("--crate-type").any(|kind| kind == wanted);
-    let is_program =
-        has_type("bin") && env::var("CARGO_BIN_NAME").is_ok_and(|it| plan.names.contains(&it));
-    // Under LTO a library is only bitcode. Build scripts, macros and their dependencies are
-    // compiled without optimization, which tells them apart.
-    let is_library_code = !has_type("bin")
-        && !has_type("proc-macro")
-        && arguments.codegen("linker-plugin-lto").is_none()
-        && arguments.codegen("opt-level").is_some_and(|level| level != "0");
+    let target = folders::target(&plan.work);
+    if has_type("lib") || has_type("rlib") {
+        command.args(crate_ids::aligned(given, &target.join("crate-ids"))?);
+    } else {
+        command.args(given);
+    }
 
     let has_lines = plan.stage.tuning.line_tables;
     if has_lines && !matches!(arguments.codegen("debuginfo"), Some("2" | "full")) {
@@ -44,11 +48,14 @@ pub(crate) fn run(plan: &Plan, rustc: &Path, given: &[OsString]) -> Result<ExitS
     }
     command.args(flags::optimizer_flags(&plan.stage, &plan.sample_options));
     let mut keys = vec![PGO_KEY];
-    if is_program || is_library_code {
-        keys.push(BUILD_KEY);
+    let is_target = links && plan.names.iter().any(|it| it == name);
+    // Under LTO a library is only bitcode.
+    if is_target || !has_type("bin") && arguments.codegen("linker-plugin-lto").is_none() {
+        keys.push(CODE_KEY);
         add_code_flags(plan, &mut command)?;
     }
-    let links_mapped = is_program && plan.stage.is_mapped();
+    keys.extend(links.then_some(LINK_KEY));
+    let links_mapped = is_target && plan.stage.is_mapped();
     let strips = links_mapped && matches!(arguments.codegen("strip"), Some("symbols" | "yes"));
     if links_mapped && let Some((_, lld)) = plan.linkers.first() {
         command.args(linker::flags(&plan.stage, &arguments, lld));
@@ -60,7 +67,13 @@ pub(crate) fn run(plan: &Plan, rustc: &Path, given: &[OsString]) -> Result<ExitS
     if status.success() {
         depend_on(&stem.with_added_extension("d"), &keys)?;
         if links_mapped {
-            linked::finish(plan, &stem, strips)?;
+            let file = stem.file_name().unwrap_or_default().to_string_lossy();
+            let library = has_type("cdylib").then(|| stem.with_file_name(format!("lib{file}.so")));
+            let output = library.as_ref().unwrap_or(&stem);
+            linked::finish(plan, output, strips)?;
+            if strips {
+                symbols::keep(&linked::unstripped(&plan.links(), output), output, &target)?;
+            }
         }
     }
     Ok(status)

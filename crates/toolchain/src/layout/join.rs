@@ -29,10 +29,11 @@ impl Part {
 
 impl Layout {
     /// Joins `parts`, of which the first decides the compiler's options and the order of shared
-    /// functions. `binaries` are all that were built, also those without a part.
+    /// functions. `binaries` are all that get the layout, also those without a part.
     ///
     /// A shared function gets the block order of the part in which it ran most. A name that stands
-    /// for different code in two binaries gets none, and is returned beside the layout.
+    /// for different code in two binaries gets none, and is returned beside the layout. There is no
+    /// layout if the parts have only functions that those binaries lack.
     pub fn join(parts: Vec<Part>, binaries: &[Binary]) -> Option<(Self, Vec<Box<[u8]>>)> {
         let built: Vec<_> = binaries.iter().map(|it| Functions::of(slice::from_ref(it))).collect();
         let mut joined = parts.first()?.layout.clone();
@@ -55,19 +56,26 @@ impl Layout {
         }
 
         offers.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let has_offers = !offers.is_empty();
         let (mut taken, mut clashing) = (HashSet::new(), Vec::new());
         offers.retain(|(_, _, shape, profile)| {
             if profile.names.iter().any(|name| taken.contains(name)) {
                 return false;
             }
             taken.extend(profile.names.iter().cloned());
-            let mut namesakes = built.iter().filter_map(|it| it.find(&profile.names));
+            let mut namesakes = built.iter().filter_map(|it| it.find(&profile.names)).peekable();
+            if namesakes.peek().is_none() {
+                return false;
+            }
             let is_one_function = namesakes.all(|it| Some(drift::shape(it)) == *shape);
             if !is_one_function {
                 clashing.extend(profile.names.first().cloned());
             }
             is_one_function
         });
+        if has_offers && offers.is_empty() {
+            return None;
+        }
         offers.sort_by_key(|offer| offer.0);
         for (_, _, shape, profile) in offers {
             joined.shapes.extend(profile.names.first().cloned().zip(shape));

@@ -76,6 +76,23 @@ fn pgo_covers_the_dependencies() {
 }
 
 #[test]
+fn a_workspace_is_optimized_together_and_later_compiles_only_what_changed() {
+    let tree = Tree::of("cargo");
+    let optimize = "cargo updraft --offline --workspace --train-runs 1 --train '{} 10000000 0' \
+        --bench '{} 1 0' --bench-pairs 6 --target-dir elsewhere";
+    let report = tree.optimize(&format!("{optimize} 2>&1"));
+    assert_mentions(&report, &["elsewhere/updraft/my-app", "elsewhere/updraft/tool"]);
+
+    tree.run("echo 'fn main() { println!(\"new\") }' >tool/src/main.rs");
+    tree.optimize(optimize);
+    assert_eq!(tree.run("elsewhere/updraft/tool"), "new\n");
+    for before_layout in ["1", "3"] {
+        let log = tree.run(&format!("cat elsewhere/updraft/.work/logs/{before_layout}-build.log"));
+        assert!(log.contains("Compiling tool") && log.matches("Compiling").count() == 1, "{log}");
+    }
+}
+
+#[test]
 fn mistakes_are_explained() {
     let tree = Tree::of("cargo");
     assert_mentions(&tree.refuse("cargo updraft"), &["several programs", "my-app", "tool"]);

@@ -5,6 +5,7 @@
 
 mod cargo;
 mod cmake;
+mod extension;
 mod failures;
 mod files;
 mod full;

@@ -71,10 +71,14 @@ fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {
         "--server needs a load. Give --train a command that sends it typical requests"
     );
     let terminal = Terminal::new(args.shared.verbose);
-    let defaults = vec![project.default_output()];
+    let defaults = project.default_outputs();
     let outputs = args.shared.outputs(&defaults, defaults.clone());
     let mut config = args.shared.into_config(outputs)?;
-    if trains {
+    if let Some(benches) = project.bench_command(&args.arguments) {
+        config.train = Some(Workload::Shell(benches));
+        // A benchmark runs for as long as it likes, so its time and its output say nothing.
+        config.training.runs.get_or_insert(1);
+    } else if trains && !project.is_library() {
         config.train.get_or_insert(Workload::Arguments(args.arguments));
     }
     optimize(&mut project, &work, &config, &terminal)
