@@ -1,9 +1,9 @@
 //! The pipeline over a fake project.
 
 mod checks;
+mod contests;
 mod huge_pages;
 mod project;
-mod search;
 
 use std::fs;
 
