@@ -1,21 +1,34 @@
 //! The compiler that built a binary, and the flags that it needs for each kind of profile.
 
-use crate::Kind;
+use updraft_binary::Binary;
+
+use crate::marks::Marks;
+use crate::{Error, Kind};
 
 const CLANG_LINES: &str =
     "-gline-tables-only -fdebug-info-for-profiling -funique-internal-linkage-names";
 const CLANG_PROBES: &str = "-fpseudo-probe-for-profiling";
 const RUSTC_LINES: &str = "-Cdebuginfo=1 -Cstrip=none -Csymbol-mangling-version=v0";
 
+/// The compiler that built a binary.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Compiler {
+pub enum Compiler {
+    /// clang.
     Clang,
+    /// rustc.
     Rustc,
+    /// gcc.
     Gcc,
+    /// Go's own.
     Go,
 }
 
 impl Compiler {
+    /// The one that left its marks in `binary` or its debug file. Stripping can remove them.
+    pub fn of(binary: &Binary) -> Result<Option<Self>, Error> {
+        Ok(Marks::read(binary)?.compiler)
+    }
+
     /// Reads the `.comment` section. gcc comes last, since its start-up files are in most programs.
     pub(crate) fn named_in(comments: &str) -> Option<Self> {
         let signs =

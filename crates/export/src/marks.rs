@@ -43,9 +43,13 @@ impl Marks {
     fn parse(data: &ReadCache<File>) -> object::Result<Self> {
         let elf = object::File::parse(data)?;
         let section = |name| elf.section_by_name(name).map_or(Ok(&[][..]), |it| it.data());
-        let compiler = match elf.section_by_name(".go.buildinfo") {
-            Some(_) => Some(Compiler::Go),
-            None => Compiler::named_in(&String::from_utf8_lossy(section(".comment")?)),
+        let compiler = match (elf.section_by_name(".go.buildinfo"), section(".comment")?) {
+            (Some(_), _) => Some(Compiler::Go),
+            // Distributions remove the comments, but Rust's standard library still shows.
+            (None, []) => String::from_utf8_lossy(section(".rodata")?)
+                .contains("RUST_BACKTRACE")
+                .then_some(Compiler::Rustc),
+            (None, comments) => Compiler::named_in(&String::from_utf8_lossy(comments)),
         };
         let mut variables = elf.symbols().filter(|it| it.kind() == object::SymbolKind::Data);
         Ok(Self {

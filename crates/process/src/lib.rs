@@ -27,5 +27,6 @@ mod watchdog;
 pub use crashes::{Ended, run_counting_crashes};
 pub use service::Service;
 pub use tree_lock::{Extent, TreeLock};
+pub use usage::children::{ChildTimes, measure_children};
 pub use usage::{Usage, run_measured};
 pub use watchdog::{Watchdog, end_supervised, run_mark, supervise, within};

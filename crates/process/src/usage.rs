@@ -4,6 +4,8 @@
 //! is taken out of it by reading `/proc` during the run. Tracing would be exact, but would slow
 //! signals down and take away the privileges of `sudo`.
 
+pub(crate) mod children;
+
 use std::collections::BTreeMap;
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -53,6 +55,14 @@ impl Spent {
     pub(crate) fn usage(self, status: ExitStatus, wall: Duration) -> Usage {
         let kernel_share = self.kernel.div_duration_f64(self.all.max(Duration::from_nanos(1)));
         Usage { status, wall, cpu: self.all, kernel_share: kernel_share.min(1.0) }
+    }
+}
+
+impl From<libc::rusage> for Spent {
+    fn from(usage: libc::rusage) -> Self {
+        let [user, kernel] = [usage.ru_utime, usage.ru_stime]
+            .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000));
+        Self { all: user + kernel, kernel }
     }
 }
 
@@ -158,9 +168,7 @@ fn wait_for(id: pid_t) -> io::Result<(ExitStatus, Spent)> {
             return Err(error);
         }
     }
-    let [user, kernel] = [usage.ru_utime, usage.ru_stime]
-        .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000));
-    Ok((ExitStatus::from_raw(status), Spent { all: user + kernel, kernel }))
+    Ok((ExitStatus::from_raw(status), usage.into()))
 }
 
 #[cfg(test)]

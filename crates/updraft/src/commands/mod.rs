@@ -2,6 +2,7 @@
 
 mod compat;
 mod doctor;
+mod estimate;
 mod export;
 mod layout;
 mod manual;
@@ -25,6 +26,7 @@ use crate::terminal;
 enum Command {
     #[command(flatten)]
     Optimize(optimize::Command),
+    Estimate(estimate::Args),
     Record(record::Args),
     Layout(layout::Args),
     Export(export::Args),
@@ -50,6 +52,7 @@ pub(crate) fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
     }
     match terminal::parse_arguments(&arguments).unwrap_or_else(|usage| usage.exit()) {
         Command::Optimize(command) => optimize::run(command),
+        Command::Estimate(args) => estimate::run(&args),
         Command::Record(args) => record::run(args),
         Command::Layout(args) => layout::run(args),
         Command::Export(args) => export::run(args),

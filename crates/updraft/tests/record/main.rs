@@ -4,6 +4,7 @@
 
 mod doctor;
 mod endings;
+mod estimate;
 mod fairness;
 mod readers;
 mod signals;

@@ -9,7 +9,7 @@ use crate::terminal;
 
 /// How a verb answers.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum AnswerFormat {
+pub(crate) enum AnswerFormat {
     /// Sentences and tables
     Text,
     /// One object on a line for each answer

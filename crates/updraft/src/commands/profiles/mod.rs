@@ -8,14 +8,14 @@ mod diff;
 mod flags;
 mod merge;
 mod migrate;
-mod print;
+pub(super) mod print;
 mod report;
 mod show;
 mod trim;
 
 use std::process::ExitCode;
 
-pub(super) use flags::context;
+pub(super) use flags::{AnswerFormat, context};
 pub(super) use updraft_analysis::expand;
 
 #[derive(clap::Subcommand)]

@@ -46,7 +46,7 @@ fn table(table: &Table, out: &mut dyn Write) -> io::Result<()> {
 
 /// Prints JSON on one line. It also escapes the control characters that JSON allows, which a
 /// terminal would obey.
-pub(super) fn json(answer: &serde_json::Value, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn json(answer: &serde_json::Value, out: &mut dyn Write) -> io::Result<()> {
     let mut line = String::new();
     for character in answer.to_string().chars() {
         if character.is_control() {
@@ -59,7 +59,7 @@ pub(super) fn json(answer: &serde_json::Value, out: &mut dyn Write) -> io::Resul
 }
 
 /// The status is the answer, so it must survive a reader that stops early.
-pub(super) fn exit_with(status: u8, printed: io::Result<()>) -> anyhow::Result<ExitCode> {
+pub(crate) fn exit_with(status: u8, printed: io::Result<()>) -> anyhow::Result<ExitCode> {
     match printed {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(ExitCode::from(status)),
