@@ -132,9 +132,10 @@ pub(crate) fn become_prompt() -> bool {
     }
 }
 
+/// glibc has a function for this only from 2.30 on.
 pub(crate) fn own_thread_id() -> u32 {
     // SAFETY: the call takes no pointer.
-    unsafe { libc::gettid() as u32 }
+    unsafe { libc::syscall(libc::SYS_gettid) as u32 }
 }
 
 pub(crate) fn own_user() -> u32 {
