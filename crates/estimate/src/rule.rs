@@ -96,11 +96,14 @@ impl Outlook {
             _ => Gain::Little,
         };
 
-        let is_known = code.density.is_some();
+        // Where the time is elsewhere and no gain is left, the kind of code is beside the point.
+        let is_elsewhere = share < 0.5;
+        let matters = !is_elsewhere || gain(full) > Gain::Little;
+        let is_known = matters && code.density.is_some();
         let reasons = [
-            (share < 0.5, Reason::TimeElsewhere),
-            (misses > 0.0, Reason::LargeCode),
-            (code.hot_bytes <= CACHE_BYTES, Reason::SmallCode),
+            (is_elsewhere, Reason::TimeElsewhere),
+            (matters && code.hot_bytes > CACHE_BYTES, Reason::LargeCode),
+            (matters && code.hot_bytes <= CACHE_BYTES, Reason::SmallCode),
             (is_known && 2.0 * jumps >= SOME_GAIN / 2.0, Reason::ManyJumps),
             (is_known && calls >= SOME_GAIN / 2.0, Reason::ManyCalls),
             (is_known && (2.0 * jumps).max(calls) < SOME_GAIN / 2.0, Reason::StraightCode),

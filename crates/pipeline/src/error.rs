@@ -89,6 +89,7 @@ convert! {
     updraft_io::FileError => File,
     updraft_binary::Error => File,
     updraft_samples::Error => File,
+    updraft_estimate::Error => File,
     updraft_record::Error => Training,
     updraft_export::Error => Training,
     updraft_generator::Error => Layout,

@@ -89,23 +89,32 @@ pub fn run_measured(command: &mut Command, programs: &[PathBuf]) -> io::Result<U
     let programs: Vec<_> = programs.iter().filter_map(|it| identity(it)).collect();
     let started = Instant::now();
     let id = command.process_group(0).spawn()?.id() as pid_t;
-    let (done, waiting) = mpsc::channel::<()>();
-    let (ended, wall, seen) = std::thread::scope(|scope| {
+    let wait = || (interrupt::passing_signals_to(-id, || wait_for(id)), started.elapsed());
+    let ((ended, wall), seen) = reading_during(id, &programs, wait);
+    let (status, total) = ended?;
+    Ok(of_program(total, &seen).usage(status, wall))
+}
+
+/// Runs `work`, and meanwhile reads the process `id` and its descendants.
+fn reading_during<T>(
+    id: pid_t,
+    programs: &[Identity],
+    work: impl FnOnce() -> T,
+) -> (T, BTreeMap<pid_t, Seen>) {
+    let (started, (done, waiting)) = (Instant::now(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
         let reader = scope.spawn(move || {
             let mut seen = BTreeMap::from([(id, Seen::default())]);
             let wait = || (started.elapsed() / READINGS).max(SHORTEST_WAIT);
             while waiting.recv_timeout(wait()) == Err(RecvTimeoutError::Timeout) {
-                read_all(&mut seen, &programs);
+                read_all(&mut seen, programs);
             }
             seen
         });
-        let ended = interrupt::passing_signals_to(-id, || wait_for(id));
-        let wall = started.elapsed();
+        let result = work();
         drop(done);
-        (ended, wall, reader.join().unwrap_or_default())
-    });
-    let (status, total) = ended?;
-    Ok(of_program(total, &seen).usage(status, wall))
+        (result, reader.join().unwrap_or_default())
+    })
 }
 
 fn of_program(total: Spent, seen: &BTreeMap<pid_t, Seen>) -> Spent {

@@ -1,19 +1,14 @@
 //! Samples the result once, to see where its time goes.
 
-use std::fs::File;
 use std::path::PathBuf;
 
-use updraft_io::printable;
+use updraft_estimate::{Place, PlaceKind, where_time_goes};
 use updraft_record::{Options, Source};
-use updraft_samples::Reduction;
 
 use crate::copies::open_all;
-use crate::error::cannot;
 use crate::phase::Phase;
 use crate::timing::{BENCHMARK, Bench};
 use crate::{Achievement, Error};
-
-const SMALLEST_SHARE: f64 = 0.01;
 
 /// A part of the result's CPU time.
 #[derive(Debug, Clone)]
@@ -41,26 +36,12 @@ pub(super) fn survey(
         place.give_to(programs)?;
         bench.stopwatch.workload.job(&phase, BENCHMARK, place.path()).record(&options)
     })?;
-    let file = File::open(&options.output).map_err(cannot("read", &options.output))?;
-    let Reduction { merged, sampled, .. } =
-        Reduction::read_rest(&options.output, Vec::new(), file, None)?;
+    let places = where_time_goes(&options.output, &binaries, kernel_share)?;
     phase.finish(Achievement::Done);
-
-    let Some(sampled) = sampled else { return Ok(Vec::new()) };
     // Several binaries are told apart by their names.
-    let own = if let [binary] = &binaries[..] { merged.parts_of(binary) } else { Vec::new() };
-    let files = merged.binaries().into_iter().map(|part| {
-        let name = part.paths().first().and_then(|path| path.rsplit('/').next());
-        let name = if own.contains(&part) { "its own code" } else { name.unwrap_or("a file") };
-        (printable(name).to_string(), sampled.within(&part).iter().map(|it| it.1.share).sum())
-    });
-    let outside =
-        sampled.outside().map(|(place, portion)| (place.name().to_owned(), portion.share));
-    let in_user_mode =
-        files.chain(outside).map(|(place, share)| (place, share * (1.0 - kernel_share)));
-    let all = in_user_mode.chain([("the kernel".into(), kernel_share)]);
-    let mut shares: Vec<_> = all.map(|(place, share)| TimeShare { place, share }).collect();
-    shares.retain(|it| it.share >= SMALLEST_SHARE);
-    shares.sort_by(|one, other| other.share.total_cmp(&one.share));
-    Ok(shares)
+    let share = |Place { kind, name, share, .. }| {
+        let is_the_one = kind == PlaceKind::Own && binaries.len() == 1;
+        TimeShare { place: if is_the_one { "its own code".into() } else { name }, share }
+    };
+    Ok(places.into_iter().map(share).collect())
 }

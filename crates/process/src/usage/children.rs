@@ -1,12 +1,11 @@
 //! Measures the CPU time of processes that other code starts and waits for, as the recorder does.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use libc::pid_t;
 
-use super::{READINGS, SHORTEST_WAIT, Seen, Spent, read_all};
+use super::{Seen, Spent, of_program, reading_during};
 
 /// The CPU time of this process's descendants.
 pub struct ChildTimes {
@@ -20,28 +19,15 @@ impl ChildTimes {
     pub fn without(&self, left_out: impl Fn(u32) -> bool) -> (Duration, Duration) {
         let seen = self.last_readings.iter();
         let seen = seen.map(|(&id, it)| (id, Seen { runs_program: !left_out(id as u32), ..*it }));
-        let Spent { all, kernel } = super::of_program(self.waited_for, &seen.collect());
+        let Spent { all, kernel } = of_program(self.waited_for, &seen.collect());
         (all, kernel.min(all))
     }
 }
 
 /// Runs `work`, and measures the processes that it starts. No other thread may start any meanwhile.
 pub fn measure_children<T>(work: impl FnOnce() -> T) -> (T, ChildTimes) {
-    let (own, started, before) = (std::process::id() as pid_t, Instant::now(), waited_for());
-    let (done, waiting) = mpsc::channel::<()>();
-    let (result, mut last_readings) = std::thread::scope(|scope| {
-        let reader = scope.spawn(move || {
-            let mut seen = BTreeMap::from([(own, Seen::default())]);
-            let wait = || (started.elapsed() / READINGS).max(SHORTEST_WAIT);
-            while waiting.recv_timeout(wait()) == Err(RecvTimeoutError::Timeout) {
-                read_all(&mut seen, Default::default());
-            }
-            seen
-        });
-        let result = work();
-        drop(done);
-        (result, reader.join().unwrap_or_default())
-    });
+    let (own, before) = (std::process::id() as pid_t, waited_for());
+    let (result, mut last_readings) = reading_during(own, &[], work);
     last_readings.remove(&own);
     (result, ChildTimes { waited_for: waited_for().without(before), last_readings })
 }

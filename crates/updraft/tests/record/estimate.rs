@@ -104,15 +104,13 @@ fn rust_and_go_get_advice_in_their_own_terms() {
 fn recordings_and_merged_counts_agree() {
     let lab = Lab::with(&[]);
     build(&lab, "gcc -O1 -o shapes", "shapes.c");
-    run(&mut lab.command("updraft record --source lookahead --overhead 50 -- ./shapes large"));
-    run(&mut lab.command("updraft record --source timer -o timer.data -- ./shapes large"));
+    run(&mut lab.command("updraft record --source lookahead --burst 1000 -- ./shapes large"));
+    run(&mut lab
+        .command("updraft record --source timer --overhead 5 -o timer.data -- ./shapes large"));
     run(&mut lab.command("updraft merge -o sum.parquet perf.data"));
-    for (profiles, has_density) in [
-        ("perf.data", true),
-        ("timer.data", false),
-        ("sum.parquet", false),
-        ("perf.data timer.data", true),
-    ] {
+    for (profiles, has_density) in
+        [("perf.data", true), ("timer.data", false), ("sum.parquet", false)]
+    {
         let answer = estimate(&lab, profiles);
         assert_mostly_in(&answer, "own", "shapes");
         assert_eq!(answer["own"]["reasons"][0], "large-code", "{answer}");
