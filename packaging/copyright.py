@@ -1,11 +1,13 @@
 """Prints the copyright file for the named crates and for all that is linked into them."""
 
+import argparse
 import json
 import re
 import subprocess
 import sys
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -15,12 +17,40 @@ APACHE_TERMS = re.compile(
     r"(\s+APPENDIX: How to apply.*?limitations under the License\.)?",
     re.DOTALL,
 )
-APACHE = "The Apache License, Version 2.0, is in /usr/share/common-licenses/Apache-2.0."
 # zstd is under BSD-3-Clause or GPL-2.0, and is used under the first.
 NOT_CHOSEN = {("zstd-sys", "zstd/COPYING")}
 STANDARD_LIBRARY = """\
 Copyright The Rust Project Developers, under MIT OR Apache-2.0. Its own notices
-are in /usr/share/doc/updraft/rust-standard-library.html.gz."""
+are in {}."""
+ZIG_RUNTIME = """\
+libunwind is part of the LLVM Project, under Apache-2.0 WITH LLVM-exception.
+zig's compiler runtime is under the same MIT licence as updraft, and
+Copyright (c) Zig contributors."""
+
+
+@dataclass(frozen=True)
+class Package:
+    """Where a kind of package keeps the long texts that the notices refer to."""
+
+    apache: str
+    standard_library: str
+    # What the linker adds in place of the system's libgcc.
+    runtime: str = ""
+
+    @property
+    def apache_reference(self) -> str:
+        return f"The Apache License, Version 2.0, is in {self.apache}."
+
+
+PACKAGES = {
+    "deb": Package(
+        apache="/usr/share/common-licenses/Apache-2.0",
+        standard_library="/usr/share/doc/updraft/rust-standard-library.html.gz",
+    ),
+    "wheel": Package(
+        apache="Apache-2.0.txt", standard_library="rust-standard-library.html", runtime=ZIG_RUNTIME
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +84,7 @@ def linked_crates(roots: list[str]) -> list[Crate]:
     ]
 
 
-def notices(crate: Crate) -> list[str]:
+def notices(crate: Crate, package: Package) -> list[str]:
     """The text of each licence file, including those of bundled C sources."""
     files = [
         path
@@ -64,13 +94,14 @@ def notices(crate: Crate) -> list[str]:
         and (crate.name, str(path.relative_to(crate.folder))) not in NOT_CHOSEN
     ]
     texts = [path.read_text(encoding="utf-8", errors="replace") for path in files]
-    return [APACHE_TERMS.sub(refer_to_apache, text) for text in texts] or [stand_in(crate)]
+    texts = [APACHE_TERMS.sub(partial(refer_to_apache, package), text) for text in texts]
+    return texts or [stand_in(crate)]
 
 
-def refer_to_apache(terms: re.Match[str]) -> str:
-    """Points to Debian's copy of the licence, and keeps any owner that the appendix names."""
+def refer_to_apache(package: Package, terms: re.Match[str]) -> str:
+    """Points to the package's copy of the licence, and keeps any owner that the appendix names."""
     owners = re.findall(r"^ *(Copyright (?:\([cC]\) )?\d.*)", terms[0], re.MULTILINE)
-    return "\n".join([*owners, APACHE])
+    return "\n".join([*owners, package.apache_reference])
 
 
 def stand_in(crate: Crate) -> str:
@@ -90,22 +121,29 @@ def section(title: str, text: str) -> str:
 
 
 def main() -> None:
-    crates = linked_crates(sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--for", dest="package", choices=PACKAGES, default="deb")
+    parser.add_argument("crates", nargs="+")
+    arguments = parser.parse_args()
+    package = PACKAGES[arguments.package]
+    crates = linked_crates(arguments.crates)
     # Many crates have the same text, apart from its line breaks.
     texts: dict[str, str] = {}
     users: dict[str, list[str]] = defaultdict(list)
     for crate in crates:
-        for text in notices(crate):
+        for text in notices(crate, package):
             words = " ".join(text.split())
             texts.setdefault(words, text)
             users[words].append(crate.name)
 
     listing = "\n".join(f"{crate.name} {crate.version}: {crate.licence}" for crate in crates)
     ark_notice = (ROOT / "crates/ark/NOTICE").read_text(encoding="utf-8")
+    standard_library = STANDARD_LIBRARY.format(package.standard_library)
     sections = [
         section("updraft", (ROOT / "LICENSE").read_text(encoding="utf-8")),
-        section("updraft-ark, a part of updraft", f"{ark_notice}\n{APACHE}"),
-        section("The Rust standard library, linked statically", STANDARD_LIBRARY),
+        section("updraft-ark, a part of updraft", f"{ark_notice}\n{package.apache_reference}"),
+        section("The Rust standard library, linked statically", standard_library),
+        *([section("Runtimes, linked statically", package.runtime)] if package.runtime else []),
         section("Crates that are linked statically. Their notices follow.", listing),
         *(section("\n".join(users[words]), text) for words, text in texts.items()),
     ]
