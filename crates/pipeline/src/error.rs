@@ -13,7 +13,8 @@ pub struct Error {
 }
 
 /// What went wrong, for a caller to branch on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The configuration or the recipe cannot work.
@@ -40,6 +41,13 @@ pub enum ErrorKind {
     Benchmark,
     /// A signal asked this process to end.
     Interrupted,
+}
+
+impl ErrorKind {
+    /// Whether the run did its work, and the result is not what the user demands.
+    pub fn is_negative_answer(self) -> bool {
+        matches!(self, Self::Test | Self::Requirement)
+    }
 }
 
 impl Error {
@@ -97,14 +105,22 @@ convert! {
 
 impl From<updraft_toolchain::Error> for Error {
     fn from(error: updraft_toolchain::Error) -> Self {
+        anyhow::Error::from(error).into()
+    }
+}
+
+/// For what goes wrong while a caller sets a run up. An unknown cause counts as one of configuration.
+impl From<anyhow::Error> for Error {
+    fn from(chain: anyhow::Error) -> Self {
         use updraft_toolchain::ErrorKind as Cause;
-        let kind = match error.kind() {
-            Cause::File => ErrorKind::File,
-            Cause::Build => ErrorKind::Build,
-            Cause::Verification => ErrorKind::Verification,
-            _ => ErrorKind::Toolchain,
+        let kind = match chain.downcast_ref().map(updraft_toolchain::Error::kind) {
+            Some(Cause::File) => ErrorKind::File,
+            Some(Cause::Build) => ErrorKind::Build,
+            Some(Cause::Verification) => ErrorKind::Verification,
+            Some(_) => ErrorKind::Toolchain,
+            None => chain.downcast_ref().map_or(ErrorKind::Config, Self::kind),
         };
-        Self { kind, chain: error.into(), rejected: None }
+        Self { kind, chain, rejected: None }
     }
 }
 

@@ -15,12 +15,14 @@
 //! This crate is unstable: any release may change its interface.
 
 mod candidate;
+mod compare;
 mod config;
 mod copies;
 mod displaced;
 mod error;
 mod flaws;
 pub mod interrupt;
+mod json;
 mod libraries;
 mod log;
 mod missed;
@@ -43,8 +45,10 @@ mod workload;
 
 use std::process::ExitCode;
 
+pub use compare::{Compared, Duel, compare};
 pub use config::{Config, Method};
 pub use error::{Error, ErrorKind};
+pub use json::{comparison_as_json, outcome_as_json};
 pub use log::last_lines;
 pub use missed::{Cause, Missed, MissedFunction};
 pub use observer::{

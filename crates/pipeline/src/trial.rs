@@ -15,7 +15,8 @@ use crate::workload::TRAINING;
 use crate::{Achievement, Error, ErrorKind, PhaseKind, WarningKind, Workload};
 
 /// What running the result on the training command showed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Trial {
     /// It succeeded, with no crash that is new.

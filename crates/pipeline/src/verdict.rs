@@ -2,7 +2,6 @@
 //! requirements.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use updraft_toolchain::shown;
 
@@ -18,8 +17,6 @@ use crate::{
     Timed, WarningKind, Workload,
 };
 
-/// Without a budget, timing that does not settle ends after this long.
-pub(crate) const TIME_FOR: Duration = Duration::from_secs(40);
 /// The folder with what each build printed last.
 pub(crate) const BENCH: &str = "bench";
 const OPTIMIZED: &str = "optimized";
@@ -120,8 +117,7 @@ impl Run<'_> {
     fn time_pair(&self, bench: &Bench, phase: PhaseKind, pair: Pair) -> Result<Timed, Error> {
         let time_left = self.config.budget.map(|it| it.saturating_sub(self.started.elapsed()));
         let pairs = self.config.benchmark.as_ref().and_then(|benchmark| benchmark.pairs);
-        let length =
-            pairs.map_or(Length::UntilSettled(time_left.unwrap_or(TIME_FOR)), Length::Pairs);
+        let length = Length::of(pairs, time_left);
         let timed = bench.time(self.reporter.start(phase)?, pair, length)?;
         warn_of_noise(&self.reporter, &timed.comparison);
         Ok(timed)

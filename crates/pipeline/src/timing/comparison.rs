@@ -27,7 +27,8 @@ const NOISY_WIDTH: f64 = 0.05;
 const LEAST_CPU_SHARE: f64 = 0.1;
 
 /// A way to measure a run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Measure {
     /// The time from the command's start to its end.
     Wall,

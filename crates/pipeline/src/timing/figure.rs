@@ -9,7 +9,8 @@ use crate::error::fail;
 const GROUP: &str = "figure";
 
 /// Which way a figure improves.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Better {
     /// As for throughput.
     Higher,

@@ -17,7 +17,8 @@ pub struct Ratio {
 }
 
 /// What the interval of a ratio of times shows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// It is wholly below 1.
     Faster,

@@ -14,6 +14,8 @@ use crate::{Achievement, Error, Progress, Workload, log};
 
 /// The name of the timed workload in messages.
 pub(crate) const BENCHMARK: &str = "the benchmark";
+/// Without a budget, timing that does not settle ends after this long.
+const TIME_FOR: Duration = Duration::from_secs(40);
 /// A figure is looked for in this much of the end of each stream.
 const SEARCHED_BYTES: u64 = 16 << 20;
 
@@ -55,8 +57,15 @@ pub(crate) enum Length {
     UntilSettled(Duration),
 }
 
+impl Length {
+    pub(crate) fn of(pairs: Option<u32>, time: Option<Duration>) -> Self {
+        pairs.map_or(Self::UntilSettled(time.unwrap_or(TIME_FOR)), Self::Pairs)
+    }
+}
+
 /// How the standard outputs of two builds compare.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Outputs {
     /// Every run printed the same.
     Same,

@@ -34,6 +34,16 @@ pub enum Workload {
 }
 
 impl Workload {
+    /// Whether it runs the binary that it is given, wherever that is.
+    pub(crate) fn names_the_binary(&self) -> bool {
+        let names = |text: &OsStr| script(text, "binary".as_ref()) != text;
+        match self {
+            Self::Shell(text) => names(text),
+            Self::Arguments(_) => true,
+            Self::Served { server, load } => names(&server.start) || names(load),
+        }
+    }
+
     /// A sentence to add where an instrumented build has not reached `exit`. It may be empty.
     pub(crate) fn advice_on_exit(&self) -> &'static str {
         match self {

@@ -1,5 +1,7 @@
 //! The command line. Each verb has a module with its `Args` and its `run`.
 
+mod answer;
+mod compare;
 mod compat;
 mod doctor;
 mod estimate;
@@ -12,11 +14,12 @@ mod profiles;
 mod promised;
 mod record;
 mod running;
+mod settings;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::terminal;
 
@@ -27,6 +30,7 @@ enum Command {
     #[command(flatten)]
     Optimize(optimize::Command),
     Estimate(estimate::Args),
+    Compare(Box<compare::Args>),
     Record(record::Args),
     Layout(layout::Args),
     Export(export::Args),
@@ -50,9 +54,11 @@ pub(crate) fn run(arguments: Vec<OsString>) -> anyhow::Result<ExitCode> {
     if let Some(result) = compat::run_as_link(&arguments) {
         return result;
     }
+    let arguments = settings::add_to(arguments, Command::command)?;
     match terminal::parse_arguments(&arguments).unwrap_or_else(|usage| usage.exit()) {
         Command::Optimize(command) => optimize::run(command),
         Command::Estimate(args) => estimate::run(&args),
+        Command::Compare(args) => compare::run(*args),
         Command::Record(args) => record::run(args),
         Command::Layout(args) => layout::run(args),
         Command::Export(args) => export::run(args),

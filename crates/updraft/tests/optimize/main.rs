@@ -15,4 +15,6 @@ mod meson;
 mod missed;
 mod results;
 mod saved;
+mod servers;
+mod settings;
 mod tree;

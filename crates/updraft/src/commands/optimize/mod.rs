@@ -5,16 +5,16 @@ mod flags;
 mod progress;
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use updraft_pipeline::{Config, ErrorKind, Workload, interrupt};
+use updraft_pipeline::{Config, Error, Outcome, Workload, interrupt, outcome_as_json};
 use updraft_toolchain::{CargoProject, ClangProject, Ending, Project, WRAPPER_COMMAND, WorkFolder};
 
-use crate::terminal::note;
+use super::answer;
+use super::profiles::AnswerFormat;
 use args::{CargoArgs, ClangArgs};
-use progress::Terminal;
+pub(super) use progress::Terminal;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -30,15 +30,22 @@ pub(super) enum Command {
 }
 
 pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
-    match command {
-        Command::Optimize(args) => optimize_with_clang(*args),
-        Command::Cargo(args) => optimize_with_cargo(*args),
-        Command::Wrapper { arguments } => Ok(updraft_toolchain::run_wrapper(&arguments)?.into()),
+    let (format, result) = match command {
+        Command::Optimize(args) => (args.shared.format, optimize_with_clang(*args)),
+        Command::Cargo(args) => (args.shared.format, optimize_with_cargo(*args)),
+        Command::Wrapper { arguments } => {
+            return Ok(updraft_toolchain::run_wrapper(&arguments)?.into());
+        }
+    };
+    match result {
+        Err(error) if format == AnswerFormat::Json => report(Err(&error.into()), format),
+        result => result,
     }
 }
 
 fn optimize_with_clang(args: ClangArgs) -> anyhow::Result<ExitCode> {
     let ClangArgs { build, binary, keep_build, mixed_compilers, shared } = args;
+    let format = shared.format;
     if shared.print_flags {
         return flags::print_for_clang(&shared);
     }
@@ -57,10 +64,11 @@ fn optimize_with_clang(args: ClangArgs) -> anyhow::Result<ExitCode> {
     if keep_build {
         config.ending = Ending::KeepBuild;
     }
-    optimize(&mut project, &work, &config, &terminal)
+    optimize(&mut project, &work, &config, &terminal, format)
 }
 
 fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {
+    let format = args.shared.format;
     if args.shared.print_flags {
         return flags::print_for_rustc(&args.shared);
     }
@@ -81,7 +89,7 @@ fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {
     } else if trains && !project.is_library() {
         config.train.get_or_insert(Workload::Arguments(args.arguments));
     }
-    optimize(&mut project, &work, &config, &terminal)
+    optimize(&mut project, &work, &config, &terminal, format)
 }
 
 fn optimize(
@@ -89,22 +97,13 @@ fn optimize(
     work: &WorkFolder,
     config: &Config,
     terminal: &Terminal,
+    format: AnswerFormat,
 ) -> anyhow::Result<ExitCode> {
     interrupt::catch();
-    let outcome = match updraft_pipeline::optimize(project, work, config, terminal) {
-        Ok(outcome) => outcome,
-        Err(error) if matches!(error.kind(), ErrorKind::Test | ErrorKind::Requirement) => {
-            note(format_args!("error: {error}"));
-            return Ok(ExitCode::from(1));
-        }
-        Err(error) => {
-            if error.kind() == ErrorKind::Interrupted {
-                note("Interrupted");
-                interrupt::obey();
-            }
-            return Err(error.into());
-        }
-    };
-    writeln!(std::io::stdout(), "{outcome}")?;
-    Ok(ExitCode::SUCCESS)
+    report(updraft_pipeline::optimize(project, work, config, terminal).as_ref(), format)
+}
+
+fn report(result: Result<&Outcome, &Error>, format: AnswerFormat) -> anyhow::Result<ExitCode> {
+    let json = (format == AnswerFormat::Json).then(|| outcome_as_json(result));
+    answer::give(json, result.ok(), result.err())
 }

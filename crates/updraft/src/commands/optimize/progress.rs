@@ -14,13 +14,13 @@ use crate::terminal::{note, note_time, warn};
 const TITLE_WIDTH: usize = 30;
 
 /// Prints a line for each phase. On a terminal, the log's last line shows while the phase lasts.
-pub(super) struct Terminal {
+pub(in crate::commands) struct Terminal {
     bar: RefCell<Option<ProgressBar>>,
     is_verbose: bool,
 }
 
 impl Terminal {
-    pub(super) fn new(is_verbose: bool) -> Self {
+    pub(in crate::commands) fn new(is_verbose: bool) -> Self {
         Self { bar: RefCell::default(), is_verbose }
     }
 }

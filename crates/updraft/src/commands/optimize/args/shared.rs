@@ -7,8 +7,10 @@ use std::time::Duration;
 use clap::value_parser;
 use updraft_pipeline::FEWEST_PAIRS;
 
+use crate::commands::profiles::AnswerFormat;
 use crate::commands::record::SourceChoice;
 use crate::commands::running::{Condition, RunningArgs, parse_time};
+use crate::commands::settings;
 
 const SAVED: &str = "Saved profiles";
 
@@ -57,6 +59,11 @@ pub(in crate::commands) struct SharedArgs {
     /// Where to keep logs, recordings and wrappers [default: .updraft, or under target/updraft]
     #[arg(long, value_name = "DIR")]
     pub(in crate::commands) work_dir: Option<PathBuf>,
+    /// How to print the outcome
+    #[arg(long, value_enum, default_value_t = AnswerFormat::Text)]
+    pub(in crate::commands) format: AnswerFormat,
+    #[command(flatten)]
+    settings: settings::Flags,
     /// Also print each phase's log file, and the time of each task within it
     #[arg(short, long)]
     pub(in crate::commands) verbose: bool,
@@ -82,7 +89,7 @@ pub(in crate::commands) struct SharedArgs {
     pub(in crate::commands) pgo_profile: Option<PathBuf>,
     /// Only print the flags of a build that can be recorded, or of one that follows --layout
     #[arg(long, help_heading = SAVED)]
-    #[arg(conflicts_with_all = ["train", "bench", "pgo", "recording", "output", "save_layout", "test", "require", "baseline", "server"])]
+    #[arg(conflicts_with_all = ["train", "bench", "pgo", "recording", "output", "save_layout", "test", "require", "baseline", "server", "format"])]
     pub(in crate::commands) print_flags: bool,
 }
 
