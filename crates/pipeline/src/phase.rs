@@ -158,11 +158,21 @@ impl Phase<'_> {
     }
 
     pub(crate) fn require_success(&self, what: &str, status: ExitStatus) -> Result<(), Error> {
+        self.require_success_with(what, status, None)
+    }
+
+    /// `printed` has the command's standard output, which is quoted if the log is empty.
+    pub(crate) fn require_success_with(
+        &self,
+        what: &str,
+        status: ExitStatus,
+        printed: Option<&Path>,
+    ) -> Result<(), Error> {
         interrupt::check()?;
         if status.success() {
             return Ok(());
         }
-        let output = self.quote_log();
+        let output = self.quote_log().or_else(|| log::quote(printed?));
         let output = output.as_deref().unwrap_or(", and printed nothing. Try it by itself");
         Err(self.failure(format!("{what} failed ({status}){output}")))
     }

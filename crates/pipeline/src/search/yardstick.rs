@@ -62,7 +62,7 @@ impl Command<'_> {
         let (started, mut crashes) = (Instant::now(), Vec::new());
         if self.is_traced {
             let ended = job.trace()?;
-            phase.require_success(self.what, ended.status)?;
+            phase.require_success_with(self.what, ended.status, Some(&printed))?;
             crashes = ended.crashes;
         } else {
             job.run()?;

@@ -59,7 +59,7 @@ impl<'a> Job<'a> {
             None => self.start_with(interrupt::run),
             Some(server) => self.serve(server).map(|ended| ended.status),
         })?;
-        self.phase.require_success(self.what, status)
+        self.phase.require_success_with(self.what, status, self.printed)
     }
 
     /// The command may fail. The answer tells how it ended, and which processes crashed.
@@ -81,7 +81,7 @@ impl<'a> Job<'a> {
                 running.stop().map(|_| usage)
             }
         })?;
-        self.phase.require_success(self.what, usage.status).map(|()| usage)
+        self.phase.require_success_with(self.what, usage.status, self.printed).map(|()| usage)
     }
 
     /// The command may fail, and the summary has its status. Of a server's load, nothing is recorded.

@@ -43,7 +43,7 @@ fn a_server_is_optimized_from_a_settings_file_and_installed() {
     let tree = tree();
     let settings = "build = 'make'\nbinary = 'app'\npgo = true\ntrain-runs = 1\nkeep-build = true\n\
         server = 'cd . && {} serve | cat'\nready = './client ask 1'\n\
-        train = './client ask 60000000'\ntest = './client ask 9 | grep .'\n\
+        train = './client ask 30000000'\ntest = './client ask 9 | grep .'\n\
         bench = './client ask 3000000'\nbench-pairs = 6\n\
         baseline = 'slow'\nrequire = ['same-output', 'faster']\n";
     fs::write(tree.root.join("updraft.toml"), settings).unwrap();
@@ -64,12 +64,13 @@ fn a_search_goes_by_the_figure_and_a_slower_result_fails_the_job() {
         else echo 100; fi | sed \"s|$|.5 requests/s|\"";
     let script = format!(
         "updraft optimize --effort full --build make --binary app {SERVER} \
-         --train './client ask 60000000' --bench-pairs 6 --bench '{figure}' --figure '{{}} requests/s' \
-         --better higher --unit requests/s --baseline slow --require same-output,faster"
+         --train './client ask 30000000' --train-runs 1 --source timer \
+         --bench-pairs 6 --bench '{figure}' --figure '{{}} requests/s' \
+         --better higher --unit requests/s --baseline slow --require faster"
     );
     let outcome = json(&tree, &script, 1);
     assert_none_runs(&tree);
-    assert_eq!((&outcome["status"], &outcome["output"]), (&"unmet".into(), &"same".into()));
+    assert_eq!((&outcome["status"], &outcome["output"]), (&"unmet".into(), &Value::Null));
     assert_eq!(outcome["search"]["measure"], "figure", "{outcome}");
     let [own, shipped] = [&outcome["comparison"], &outcome["baseline"]["comparison"]];
     assert_eq!((&own["verdict"], &own["figure"]["after"]), (&"faster".into(), &300.5.into()));

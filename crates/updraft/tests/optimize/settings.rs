@@ -83,6 +83,6 @@ fn a_crate_takes_its_settings_from_the_manifest_of_its_package() {
     let line = add("app", "trian = 'x'");
     let words =
         format!("app/Cargo.toml, line {line}: there is no setting trian. Did you mean train?");
-    assert_mentions(&tree.refuse("cargo updraft -p app"), &[&words]);
+    assert_mentions(&tree.refuse("cargo updraft -p my-app"), &[&words]);
     assert_mentions(&tree.refuse("cargo updraft"), &["Choose with --package"]);
 }

@@ -53,17 +53,21 @@ pub(super) fn find(given: &ArgMatches) -> anyhow::Result<Option<Source>> {
         workspace.workspace_default_members.contains(&package.id)
             && kinds.any(|kind| PRODUCTS.contains(&kind.as_str()))
     };
-    let tests: [&dyn Fn(&&Package) -> bool; 3] = [&is_named, &has_named_target, &is_default];
-    let mut choices = tests.iter().map(|test| workspace.packages.iter().filter(test).collect());
-    let meant: Vec<_> = choices.find(|it: &Vec<_>| !it.is_empty()).unwrap_or_default();
+    let has = |flag| values(flag).next().is_some();
+    let is_chosen = has("package") || has("bin") || has("example");
+    let is_meant: &dyn Fn(&&Package) -> bool = match is_chosen {
+        true if has("package") => &is_named,
+        true => &has_named_target,
+        false => &is_default,
+    };
+    let meant: Vec<_> = workspace.packages.iter().filter(is_meant).collect();
 
     let with_settings: Vec<_> =
         meant.iter().filter(|it| it.metadata.get("updraft").is_some()).collect();
     match with_settings[..] {
         [] => Ok(None),
         [package] => {
-            let is_open = meant.len() > 1
-                && ["package", "bin", "example"].iter().all(|it| values(it).next().is_none());
+            let is_open = meant.len() > 1 && !is_chosen;
             let implied = is_open.then(|| format!("--package={}", package.name).into());
             let path = package.manifest_path.clone();
             Ok(Some(Source { path, table: &TABLE, implied: implied.into_iter().collect() }))
