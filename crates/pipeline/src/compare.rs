@@ -92,7 +92,7 @@ pub fn compare(duel: &Duel, work: &WorkFolder, observer: &dyn Observer) -> Resul
     let phase = reporter.start(PhaseKind::Time)?;
     let (runs, length) = (["first", "second"].map(Runs::new), Length::of(*pairs, duel.budget));
     let timed = time_pairs(&phase, runs, length, |side, runs| {
-        stopwatch.run(&phase, BENCHMARK, &programs[side], runs)
+        stopwatch.run(&phase, BENCHMARK, &programs[side..=side], runs)
     })?;
     phase.finish(timed.achievement());
 

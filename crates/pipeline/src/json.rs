@@ -72,7 +72,7 @@ fn path(path: &Path) -> Value {
 
 fn binaries(outcome: &Outcome) -> Vec<Value> {
     let binary = |file: &PathBuf| json!({"path": path(file), "file_bytes": file.metadata().ok().map(|it| it.len())});
-    [&outcome.output].into_iter().map(binary).collect()
+    [&outcome.output].into_iter().chain(&outcome.other_outputs).map(binary).collect()
 }
 
 fn findings(findings: &Findings) -> Value {

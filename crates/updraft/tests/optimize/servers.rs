@@ -27,6 +27,16 @@ pub(crate) fn json(tree: &Tree, script: &str, status: i32) -> Value {
     serde_json::from_slice(&result.stdout).unwrap()
 }
 
+/// Runs the guide's own test of the verdict.
+fn passes_the_guide(tree: &Tree, outcome: &Value) -> bool {
+    let guide = include_str!("../../../../docs/guides/ci.md");
+    fs::write(tree.root.join("outcome.json"), outcome.to_string()).unwrap();
+    let line = guide.lines().find(|line| line.starts_with("jq ")).unwrap();
+    let status = output(&mut tree.shell(line)).status.code();
+    assert!(matches!(status, Some(0 | 1)), "jq has failed with {status:?}");
+    status == Some(0)
+}
+
 /// Gives the number of servers that have started.
 #[track_caller]
 fn assert_none_runs(tree: &Tree) -> usize {
@@ -54,6 +64,18 @@ fn a_server_is_optimized_from_a_settings_file_and_installed() {
     assert_eq!(outcome["baseline"]["comparison"]["verdict"], "faster", "{outcome}");
     assert!(outcome["findings"]["layout"]["hot_functions"].as_u64().unwrap() >= 2, "{outcome}");
     tree.run("make install PREFIX=root; cmp root/bin/app app.optimized");
+    assert!(passes_the_guide(&tree, &outcome));
+
+    let wrong = "--test './client ask 9 | grep -x 0' --train './client ask 9000000' -o wrong";
+    let outcome = json(
+        &tree,
+        &format!(
+            "updraft optimize --no-settings --build make --binary app --train-runs 1 {SERVER} {wrong}"
+        ),
+        1,
+    );
+    assert_eq!((&outcome["status"], &outcome["error"]["kind"]), (&"unmet".into(), &"test".into()));
+    assert!(!tree.root.join("wrong").exists());
 }
 
 #[test]
@@ -84,7 +106,7 @@ fn a_search_goes_by_the_figure_and_a_slower_result_fails_the_job() {
     );
     assert_eq!(outcome["binaries"], serde_json::json!([]));
     assert!(tree.root.join(outcome["rejected"][0]["path"].as_str().unwrap()).exists());
-    assert!(!tree.root.join("app.optimized").exists());
+    assert!(!tree.root.join("app.optimized").exists() && !passes_the_guide(&tree, &outcome));
 }
 
 #[test]

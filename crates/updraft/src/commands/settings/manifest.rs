@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use clap::ArgMatches;
+use clap::parser::ValueSource;
 use serde::Deserialize;
 use updraft_io::printable;
 
@@ -37,6 +38,11 @@ struct Target {
 
 /// Where cargo cannot read the workspace there are no settings, and the run itself says why.
 pub(super) fn find(given: &ArgMatches) -> anyhow::Result<Option<Source>> {
+    let has = |flag| given.value_source(flag) == Some(ValueSource::CommandLine);
+    // No one package speaks for all.
+    if has("workspace") {
+        return Ok(None);
+    }
     let Some(workspace) = ask_cargo(given) else { return Ok(None) };
     let values = |flag| given.get_raw(flag).into_iter().flatten().filter_map(OsStr::to_str);
     let is_named = |package: &&Package| {
@@ -53,7 +59,6 @@ pub(super) fn find(given: &ArgMatches) -> anyhow::Result<Option<Source>> {
         workspace.workspace_default_members.contains(&package.id)
             && kinds.any(|kind| PRODUCTS.contains(&kind.as_str()))
     };
-    let has = |flag| values(flag).next().is_some();
     let is_chosen = has("package") || has("bin") || has("example");
     let is_meant: &dyn Fn(&&Package) -> bool = match is_chosen {
         true if has("package") => &is_named,
@@ -67,7 +72,7 @@ pub(super) fn find(given: &ArgMatches) -> anyhow::Result<Option<Source>> {
     match with_settings[..] {
         [] => Ok(None),
         [package] => {
-            let is_open = meant.len() > 1 && !is_chosen;
+            let is_open = meant.len() > 1 && !is_chosen && !has("bins");
             let implied = is_open.then(|| format!("--package={}", package.name).into());
             let path = package.manifest_path.clone();
             Ok(Some(Source { path, table: &TABLE, implied: implied.into_iter().collect() }))
