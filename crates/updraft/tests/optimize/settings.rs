@@ -49,6 +49,7 @@ fn a_mistake_is_named_with_its_file_its_line_and_the_next_step() {
         ("[optimize]", "no table optimize"),
         ("\"\\u001b[2J\" = 1", "no setting \\"),
         ("pgo = 'yes'", "type string. Give it true or false"),
+        ("test = ''", "test is empty"),
         ("test = 5", "type integer. Give it one text"),
         ("test = ['a', 'b']", "type array"),
         ("effort = 'most'", "choose among layout, full"),

@@ -48,6 +48,10 @@ fn takes_number(flag: &Arg) -> bool {
 
 fn text_of(flag: &Arg, value: &DeValue) -> Result<String, String> {
     match value {
+        // An empty command would succeed, and so pass any test.
+        DeValue::String(text) if text.trim().is_empty() && !flag.is_positional() => {
+            Err("is empty. Give it a value, or remove the line".into())
+        }
         DeValue::String(text) => Ok(text.to_string()),
         DeValue::Integer(number) if takes_number(flag) => Ok(number.to_string()),
         DeValue::Float(number) if takes_number(flag) => Ok(number.to_string()),
@@ -72,7 +76,6 @@ fn check(flag: &Arg, text: &str) -> Result<(), String> {
         flag.get_possible_values().iter().map(|it| it.get_name().to_owned()).collect();
     let advice = match error.source() {
         Some(cause) => cause.to_string(),
-        None if choices.is_empty() => "give it a value".into(),
         None => format!("choose among {}", choices.join(", ")),
     };
     Err(format!("cannot be '{}': {}", printable(text), printable(&advice)))
