@@ -31,6 +31,10 @@ impl<T> PerBlock<T> {
         &self.values[start + first.block_id().index()..=start + last.index()]
     }
 
+    pub(crate) fn map<U>(self, convert: impl FnMut(T) -> U) -> PerBlock<U> {
+        PerBlock { starts: self.starts, values: self.values.into_iter().map(convert).collect() }
+    }
+
     /// All values, function by function.
     pub(crate) fn into_values(self) -> Vec<T> {
         self.values

@@ -43,7 +43,7 @@ pub fn predict(
     encoding: Encoding,
 ) -> Prediction {
     let cost = |extents: &PerBlock<Extent>| Cost {
-        cache_misses: cache_misses(trace, extents),
+        cache_misses: misses_of_paths(trace, extents).iter().sum(),
         taken_branches: taken_branches(program, extents),
     };
     let old = original(program);
@@ -54,7 +54,7 @@ pub fn predict(
     Prediction { before, after, fetched_bytes: measured.map(|&run| sizes[RunId(run)]).sum() }
 }
 
-fn taken_branches(program: &Program, extents: &PerBlock<Extent>) -> u64 {
+pub(crate) fn taken_branches(program: &Program, extents: &PerBlock<Extent>) -> u64 {
     let mut total = 0u64;
     for (source, edge) in program.edges() {
         let is_taken = match edge.kind {
@@ -157,16 +157,15 @@ impl Cache {
     }
 }
 
-fn cache_misses(trace: &Trace, extents: &PerBlock<Extent>) -> u64 {
+pub(crate) fn misses_of_paths(trace: &Trace, extents: &PerBlock<Extent>) -> Vec<u64> {
     let lines = RunLines::new(trace, extents);
     let mut cache = Cache([[u32::MAX; WAYS]; SETS]);
-    let mut misses = 0;
-    for path in &trace.paths {
+    let misses = |path: &Vec<u32>| {
         let (warm_up, measured) = path.split_at(warm_up_length(path));
         cache.replay(warm_up, &lines);
-        misses += cache.replay(measured, &lines);
-    }
-    misses
+        cache.replay(measured, &lines)
+    };
+    trace.paths.iter().map(misses).collect()
 }
 
 /// The cache holds another path's lines when a path starts, so its first part only warms it up.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ids::{BlockId, FunctionId, Id, IdVec, define_ids, first_ids};
 use crate::{Block, BlockRef, ClonedPath, Edge, EdgeKind, Function, Layout, Program};
@@ -32,14 +32,35 @@ pub fn duplicate_tails(
     layout: &mut Layout,
     may_clone: impl Fn(BlockRef) -> bool + Sync,
 ) -> Vec<Vec<ClonedPath>> {
+    repeat_tails(program, layout, may_clone, |_| None)
+}
+
+/// Like [`duplicate_tails`], but a function for which `given` has paths gets those, whatever its
+/// counts. Each is a predecessor and then the blocks to copy. Any that cannot be copied is left out.
+pub fn repeat_tails(
+    program: &mut Program,
+    layout: &mut Layout,
+    may_clone: impl Fn(BlockRef) -> bool + Sync,
+    given: impl Fn(u32) -> Option<Vec<Vec<u32>>> + Sync,
+) -> Vec<Vec<ClonedPath>> {
     let transfers = program.edges().filter(|(_, edge)| edge.kind != EdgeKind::Return);
     let total: f64 = transfers.map(|(_, edge)| edge.weight as f64).sum();
     let byte_price = (BYTE_PRICE * total).max(LEAST_BYTE_PRICE);
     let fallthroughs = fallthroughs(program, layout);
+    let placed: FxHashSet<_> = layout.blocks().collect();
     let duplicate = |(index, function): (usize, &mut Function)| {
         let id = FunctionId::new(index);
-        Duplicator::new(function, &fallthroughs[id], byte_price)
-            .run(|block| may_clone(BlockRef::new(id, block)))
+        let duplicator = Duplicator::new(function, &fallthroughs[id], byte_price);
+        let may_clone = |block| may_clone(BlockRef::new(id, block));
+        match given(id.0) {
+            Some(paths) => duplicator.repeat(
+                id,
+                &paths,
+                |it| placed.contains(&BlockRef::new(id, it)),
+                may_clone,
+            ),
+            None => duplicator.run(may_clone),
+        }
     };
     let cloned: Vec<_> = program.functions.par_iter_mut().enumerate().map(duplicate).collect();
 
@@ -127,6 +148,46 @@ impl<'a> Duplicator<'a> {
         cloned
     }
 
+    fn repeat(
+        mut self,
+        id: FunctionId,
+        paths: &[Vec<u32>],
+        is_placed: impl Fn(BlockId) -> bool,
+        may_clone: impl Fn(BlockId) -> bool,
+    ) -> Vec<ClonedPath> {
+        let originals = self.function.blocks.clone();
+        let is_edge = |pair: &[u32]| {
+            let (source, target) = (originals.get(pair[0] as usize), BlockId(pair[1]));
+            source.is_some_and(|it| it.leads_to(target)) && may_clone(target)
+        };
+        let mut cloned = Vec::<ClonedPath>::new();
+        for path in paths.iter().filter(|it| it.len() > 1 && it.windows(2).all(is_edge)) {
+            let (source, target) = (BlockId(path[0]), BlockId(path[1]));
+            if !is_placed(source) || cloned.iter().any(|it| it.predecessor == source.0) {
+                continue;
+            }
+            let counted = self.branches(source).find(|&it| self.edge(it).target_id() == target);
+            let jump = counted.unwrap_or_else(|| {
+                self.function.edges.push(Edge::branch(id, source, target, 0));
+                EdgeId::new(self.function.edges.len() - 1)
+            });
+            let blocks = || path[1..].iter().copied().map(BlockId);
+            let falling_out: f64 = blocks().map(|it| self.share_falling_out(it)).product();
+            let gain = self.edge(jump).weight as f64 * (1.0 - falling_out);
+            let path = ClonedPath::new(source, blocks(), gain);
+            self.copy(jump, &path);
+            cloned.push(path);
+        }
+        cloned
+    }
+
+    /// The share of a block's flow that falls through to the next one.
+    fn share_falling_out(&self, block: BlockId) -> f64 {
+        let is_onward = |&id: &EdgeId| Some(self.edge(id).target_id()) == self.next[block];
+        let onward = self.branches(block).find(is_onward);
+        onward.map_or(0.0, |it| self.edge(it).weight as f64 / self.outflow(block).max(1.0))
+    }
+
     /// The most profitable run of fallthroughs to copy, from the target of `jump` on. The flow that
     /// falls out of the last copy has to jump back, so it saves nothing.
     fn best_path(&self, jump: &Edge, may_clone: impl Fn(BlockId) -> bool) -> Option<ClonedPath> {
@@ -145,10 +206,7 @@ impl<'a> Duplicator<'a> {
                 break;
             }
             blocks.push(id);
-            let onward =
-                self.branches(id).find(|&it| Some(self.edge(it).target_id()) == self.next[id]);
-            falling_out *=
-                onward.map_or(0.0, |it| self.edge(it).weight as f64 / self.outflow(id).max(1.0));
+            falling_out *= self.share_falling_out(id);
             let gain = jump.weight as f64 - falling_out;
             let profit = gain - self.byte_price * bytes as f64;
             if profit > best_profit {

@@ -74,6 +74,18 @@ impl Machine {
         Self { program: Program::new(functions), behaviours }
     }
 
+    /// Makes the forward branches of these functions go the other way.
+    pub(crate) fn reverse_biases(&mut self, functions: std::ops::Range<usize>) {
+        for function in functions {
+            let blocks = (0..).zip(&self.program.functions[function].blocks);
+            for ((position, block), behaviour) in blocks.zip(&mut self.behaviours[function]) {
+                if block.successors[1].is_some_and(|it| it > position) {
+                    behaviour.bias = 1.0 - behaviour.bias;
+                }
+            }
+        }
+    }
+
     /// Calls random functions until `steps` blocks have run, and sets the program's counts.
     pub(crate) fn run(&mut self, random: &mut Rng, steps: usize) -> Trace {
         let (mut executed, mut edges) = (Vec::new(), BTreeMap::new());

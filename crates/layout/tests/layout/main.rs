@@ -5,3 +5,4 @@ mod corpus;
 mod flow;
 mod layouts;
 mod machine;
+mod steady;
