@@ -7,6 +7,13 @@ use std::fmt::{self, Write};
 /// without bound.
 const LONGEST_NAME: usize = 1 << 16;
 
+const UNIQUE: &str = ".__uniq.";
+
+/// Whether clang has added the hash of its source file to this name of a static function.
+pub fn is_made_unique(symbol: &[u8]) -> bool {
+    symbol.windows(UNIQUE.len()).any(|part| part == UNIQUE.as_bytes())
+}
+
 /// A C++ or Rust symbol as its source spells it. Any other name stays as it is.
 ///
 /// The numbers that only make a name unique are left out: Rust's hash, and clang's `.__uniq.N` and
@@ -22,7 +29,7 @@ pub fn demangle(symbol: &str) -> Cow<'_, str> {
 
 fn without_numbers(symbol: &str) -> Cow<'_, str> {
     let mut symbol = Cow::Borrowed(symbol);
-    for marker in [".llvm.", ".__uniq."] {
+    for marker in [".llvm.", UNIQUE] {
         if let Some((name, rest)) = symbol.rsplit_once(marker) {
             let (number, later) = rest.split_at(rest.find('.').unwrap_or(rest.len()));
             let is_number = !number.is_empty() && number.bytes().all(|it| it.is_ascii_digit());

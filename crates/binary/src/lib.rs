@@ -34,7 +34,7 @@ pub use block_map::{
 };
 pub use build_id::BuildId;
 pub use debug_sections::DebugSections;
-pub use demangle::demangle;
+pub use demangle::{demangle, is_made_unique};
 pub use error::Error;
 pub use instruction::Instruction;
 pub use lines::{SourceLine, SourceLines};

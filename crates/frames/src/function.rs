@@ -51,6 +51,8 @@ pub struct Row {
     pub line: u32,
     /// The discriminator, as the compiler wrote it.
     pub discriminator: u32,
+    /// The columns of the line that its instructions come from. Column `n` is bit `n % 64`.
+    pub columns: u64,
 }
 
 /// One level of an inline stack.

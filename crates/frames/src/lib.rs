@@ -19,6 +19,7 @@
 mod budget;
 mod code;
 mod declarations;
+mod discriminator;
 mod error;
 mod function;
 mod info;
@@ -29,6 +30,7 @@ mod split;
 mod subprograms;
 mod units;
 
+pub use discriminator::Discriminator;
 pub use error::{Error, ErrorKind};
 pub use function::{Frame, Function, Row, Scope};
 pub use info::DebugInfo;

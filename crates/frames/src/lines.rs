@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use gimli::ColumnType;
+
 use crate::budget::Meter;
 use crate::code::{Code, covers_any};
 use crate::error::Problem;
@@ -14,6 +16,8 @@ pub(crate) struct Line {
     pub(crate) file: u32,
     pub(crate) line: u32,
     pub(crate) discriminator: u32,
+    /// It is 0 if the code has none.
+    pub(crate) column: u32,
 }
 
 /// The entries of the sequences that overlap the sorted `wanted` ranges, in address order. Of
@@ -42,7 +46,11 @@ pub(crate) fn decode(
         if !row.end_sequence() {
             let line = row.line().map_or(0, |line| line.get() as u32);
             let (file, discriminator) = (row.file_index() as u32, row.discriminator() as u32);
-            current.push(Line { address, file, line, discriminator });
+            let column = match row.column() {
+                ColumnType::LeftEdge => 0,
+                ColumnType::Column(column) => column.get() as u32,
+            };
+            current.push(Line { address, file, line, discriminator, column });
         } else if current.first().is_some_and(|first| is_wanted(first.address..address)) {
             current.push(Line { address, ..Line::default() });
             sequences.push(std::mem::take(&mut current));

@@ -36,21 +36,24 @@ pub(crate) fn rows(ranges: &[Range<u64>], mut spans: Vec<Span>, lines: &[Line]) 
             let next_span = waiting.peek().map_or(range.end, |span| span.range.start);
             let line_end = lines.get(next_line).map_or(range.end, |line| line.address);
             let end = range.end.min(scope_end).min(next_span).min(line_end);
-            let Line { line, discriminator, .. } =
+            let Line { line, discriminator, column, .. } =
                 lines[..next_line].last().copied().unwrap_or_default();
-            rows.push(Row { start, end, scope, line, discriminator });
+            let columns = u64::from(column != 0) << (column % 64);
+            rows.push(Row { start, end, scope, line, discriminator, columns });
             start = end;
         }
     }
     rows
 }
 
-/// Joins neighbours that differ only in what a row leaves out, such as the column.
+/// Joins neighbours that differ only in their columns, or in what a row leaves out.
 pub(crate) fn join_equal(rows: &mut Vec<Row>) {
     rows.dedup_by(|next, row| {
-        let continues = *next == Row { start: row.end, end: next.end, ..*row };
+        let continues =
+            *next == Row { start: row.end, end: next.end, columns: next.columns, ..*row };
         if continues {
             row.end = next.end;
+            row.columns |= next.columns;
         }
         continues
     });

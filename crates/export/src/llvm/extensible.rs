@@ -64,8 +64,12 @@ pub(super) fn encode(profile: &Profile) -> Vec<u8> {
     let bit = |is_set: bool, position: u32| u64::from(is_set) << position;
     let traits = bit(profile.is_flow_sensitive, IS_FLOW_SENSITIVE)
         | bit(profile.is_preinlined, IS_PREINLINED);
-    let has_unique_names =
-        writer.names.keys().copied().chain(&profile.cold_symbols).any(|it| it.contains(".__uniq."));
+    let has_unique_names = writer
+        .names
+        .keys()
+        .copied()
+        .chain(&profile.cold_symbols)
+        .any(|it| updraft_binary::is_made_unique(it.as_bytes()));
     let parts = bit(profile.has_probes, HAS_PROBES) | bit(profile.is_preinlined, HAS_ATTRIBUTES);
     // LLVM reads the sections in this order, and each needs the ones before it.
     assemble([
