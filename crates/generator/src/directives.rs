@@ -45,6 +45,11 @@ pub(crate) fn describe(plan: &Plan<'_>) -> (Vec<FunctionProfile>, LdProfile) {
     (namers.into_iter().map(|namer| namer.profile).collect(), ld)
 }
 
+/// What the compiler adds to a function's name for the cluster at this position in its profile.
+pub(crate) fn part_suffix(has_entry: bool, position: usize) -> String {
+    if has_entry { String::new() } else { format!(".__part.{position}") }
+}
+
 struct Namer {
     profile: FunctionProfile,
     names: Vec<BlockName>,
@@ -91,7 +96,7 @@ impl Namer {
 
     fn suffix(&self, first: BlockName) -> String {
         let part = self.profile.clusters.partition_point(|other| other[0] < first);
-        if first == self.names[0] { String::new() } else { format!(".__part.{part}") }
+        part_suffix(first == self.names[0], part)
     }
 
     /// The part with the entry has the function's own name, even if it is the cold one.

@@ -29,9 +29,10 @@ impl Error {
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         match *self.0 {
-            Failure::Binary(_) | Failure::NoDebugInfo(_) | Failure::NoHashes(_) => {
-                ErrorKind::Binary
-            }
+            Failure::Binary(_)
+            | Failure::Frames(_)
+            | Failure::NoDebugInfo(_)
+            | Failure::NoHashes(_) => ErrorKind::Binary,
             Failure::Samples(_) => ErrorKind::Recording,
             Failure::Mismatch { .. } => ErrorKind::Mismatch,
             Failure::Empty { .. } | Failure::NoCompilerCounts { .. } => ErrorKind::Empty,
@@ -46,6 +47,8 @@ impl Error {
 pub(crate) enum Failure {
     #[error(transparent)]
     Binary(#[from] updraft_binary::Error),
+    #[error(transparent)]
+    Frames(#[from] updraft_frames::Error),
     #[error(transparent)]
     Samples(#[from] updraft_samples::Error),
     #[error("LLVM {0} cannot read a layout profile. Choose 14 or newer")]

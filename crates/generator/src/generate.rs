@@ -7,8 +7,9 @@ use updraft_layout::{clone_paths, ext_tsp};
 use updraft_layout_formats::{CcProfile, CcVersion, LdProfile};
 use updraft_samples::{ReadOptions, Samples};
 
+use crate::best::Evidence;
 use crate::error::Failure;
-use crate::graphs::{Graphs, build_graphs, from_compiler_counts};
+use crate::graphs::{Graphs, build_graphs};
 use crate::plan::Plan;
 use crate::target::Target;
 use crate::{
@@ -80,22 +81,28 @@ pub fn generate_with_plan<'a>(
         report.warnings.push(warning.to_owned());
     }
     let target = Target::checked(binary, options, &mut report.warnings)?;
-    let (mut samples, graphs) = if let Some(peaks) = &options.profile_peaks {
-        progress(Phase::Graphs, 0.0);
-        (Samples::default(), from_compiler_counts(binary, peaks, options)?)
-    } else {
-        let reading = |share| progress(Phase::Reading, share);
-        let mut samples =
-            updraft_samples::read(binary, recordings, &read_options(options), &reading)?;
-        report.coverage = Some(samples.coverage());
-        progress(Phase::Graphs, 0.0);
-        let graphs = build_graphs(binary, &mut samples.counts, options, &mut report)?;
-        (samples, graphs)
-    };
+    let reading = |share| progress(Phase::Reading, share);
+    let mut samples = updraft_samples::read(binary, recordings, &read_options(options), &reading)?;
+    report.coverage = Some(samples.coverage());
+    progress(Phase::Graphs, 0.0);
+    let graphs = build_graphs(binary, &mut samples.counts, options, &mut report)?;
     progress(Phase::Layout, 0.0);
-    let (mut plan, llvm_options) = lay_out(binary, graphs, &mut samples, options, &mut report)?;
-    safety::guard(&mut plan, options, target, &mut report)?;
+    let plan = lay_out(binary, graphs, &mut samples, options, &mut report)?;
+    let finished = finish(plan, samples, options, target, report)?;
+    progress(Phase::Layout, 1.0);
+    Ok(finished)
+}
 
+/// Makes a layout safe, and describes it in profiles.
+pub(crate) fn finish<'a>(
+    mut plan: Plan<'a>,
+    samples: Samples,
+    options: &Options,
+    target: Target,
+    mut report: Report,
+) -> Result<(Profiles, Plan<'a>), Error> {
+    let binary = plan.binary;
+    safety::guard(&mut plan, options, target, &mut report)?;
     let (mut functions, ld) = directives::describe(&plan);
     let lost = prefetch::add(&mut functions, &options.prefetches, binary, &plan.graphs, target);
     if lost > 0 {
@@ -106,23 +113,18 @@ pub fn generate_with_plan<'a>(
     plan.functions = functions;
     let cc = directives::assemble(&plan, options, target);
     if cc.functions.is_empty() {
-        return Err(if options.profile_peaks.is_some() {
-            Failure::NoCompilerCounts { binary: binary.path().to_owned() }
-        } else {
-            explain_empty(binary, &samples, &plan.graphs)
-        }
-        .into());
+        return Err(explain_empty(binary, &samples, &plan.graphs).into());
     }
     let statistics = options.statistics.then(|| Statistics::gather(&plan, &samples)).transpose()?;
     let Target { llvm_major, version: cc_version } = target;
-    if samples.stats.files > 0 || options.profile_peaks.is_some() {
+    if !plan.layout.clusters.is_empty() || samples.stats.files > 0 {
         report.describe(binary, samples, &plan.graphs, &plan.layout, llvm_major, options);
     }
-    progress(Phase::Layout, 1.0);
+    let llvm_options = plan.llvm_options.clone();
     Ok((Profiles { cc, ld, llvm_major, cc_version, llvm_options, report, statistics }, plan))
 }
 
-fn read_options(options: &Options) -> ReadOptions {
+pub(crate) fn read_options(options: &Options) -> ReadOptions {
     let mut read_options = ReadOptions::default();
     read_options.identify = options.identify.clone();
     read_options.event = options.event.clone();
@@ -142,15 +144,14 @@ fn lay_out<'a>(
     samples: &mut Samples,
     options: &Options,
     report: &mut Report,
-) -> Result<(Plan<'a>, Vec<&'static str>), Error> {
+) -> Result<Plan<'a>, Error> {
     let mut plan = Plan::new(binary, graphs, &samples.counts)?;
-    let mut llvm_options = Vec::new();
     match &options.preset {
         // Prefetches need no recording.
-        _ if samples.stats.files == 0 && options.profile_peaks.is_none() => {}
+        _ if samples.stats.files == 0 => {}
         Preset::Best => {
-            (plan.layout, llvm_options) = best::lay_out(binary, &plan.graphs, samples, report);
-            best::duplicate_tails(&mut plan, &samples.counts, options, report);
+            let evidence = Evidence::recorded(binary, &plan.graphs, samples);
+            best::lay_out(&mut plan, evidence, options, report);
         }
         Preset::Propeller(params) => {
             if let Some(cloning) = &options.cloning {
@@ -173,7 +174,7 @@ fn lay_out<'a>(
             plan.params = params.clone();
         }
     }
-    Ok((plan, llvm_options))
+    Ok(plan)
 }
 
 fn explain_empty(binary: &Binary, samples: &Samples, graphs: &Graphs) -> Failure {

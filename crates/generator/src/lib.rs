@@ -18,10 +18,12 @@
 //! main items, and keeps them stable under that name.
 
 mod best;
+mod carry;
 mod directives;
 mod error;
 mod generate;
 mod graphs;
+mod next_build;
 mod options;
 mod outline;
 mod plan;
@@ -32,11 +34,13 @@ mod sequences;
 mod statistics;
 mod target;
 
+pub use best::keep_close_to;
 pub use error::{Error, ErrorKind};
 pub use generate::{Phase, Profiles, generate, generate_with_plan};
 pub use graphs::GraphStats;
+pub use next_build::{Deployed, generate_for_next_build};
 pub use options::{Comments, Options, Preset};
-pub use outline::{Outline, generate_from_compiler_counts, generate_with_outline};
+pub use outline::{Outline, generate_with_outline};
 pub use plan::Plan;
 pub use report::{Forecast, Report};
 pub use statistics::{Statistics, Tally};

@@ -2,6 +2,8 @@ use updraft_binary::LinkAddress;
 use updraft_layout::{CloningParams, Params};
 use updraft_samples::{Accept, Identify};
 
+use crate::best::EarlierProfiles;
+
 /// How to make the profiles.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
@@ -40,9 +42,8 @@ pub struct Options {
     pub write_guids: bool,
     /// Ends the advice "Record at least 2 times as long, ...". By default it suits `updraft record`.
     pub way_to_more_samples: Option<&'static str>,
-    /// If the counts come from the block map and not from recordings, this has the largest count that
-    /// the compiler's profile had for each of its functions.
-    pub(crate) profile_peaks: Option<Vec<u64>>,
+    /// See [`keep_close_to`](crate::keep_close_to).
+    pub(crate) earlier: Option<EarlierProfiles>,
 }
 
 /// How verbose a cc profile is.

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use updraft_binary::{Binary, BlockMap, FunctionId, LinkAddress};
-use updraft_layout::{ClonedPath, Layout, Params, Program};
+use updraft_layout::{ClonedPath, Layout, Program};
 use updraft_samples::Counts;
 
 use crate::generate::generate_with_plan;
 use crate::graphs::Graphs;
 use crate::plan::Plan;
-use crate::{Error, Options, Phase, Preset, Profiles};
+use crate::{Error, Options, Phase, Profiles};
 
 /// The graphs behind a pair of profiles, and where their blocks go.
 #[derive(Debug)]
@@ -35,27 +35,18 @@ pub fn generate_with_outline(
     progress: &(dyn Fn(Phase, f64) + Sync),
 ) -> Result<(Profiles, Outline), Error> {
     let (profiles, plan) = generate_with_plan(binary, recordings, options, progress)?;
-    let originals = |paths: &[ClonedPath]| paths.iter().flat_map(|it| it.blocks.clone()).collect();
-    let functions = 0..plan.graphs.origins.len();
-    let copied = functions.map(|function| originals(plan.cloned_paths(function))).collect();
-    let Plan { graphs: Graphs { program, origins, .. }, layout, left_out, .. } = plan;
-    Ok((profiles, Outline { program, layout, origins, copied, left_out }))
+    Ok((profiles, Outline::of(plan)))
 }
 
-/// Like [`generate_with_outline`], but from the counts that `-pgo-analysis-map` has stored.
-///
-/// `peak_of` gives the largest count that the compiler's profile had in the function of that name.
-pub fn generate_from_compiler_counts(
-    binary: &Binary,
-    peak_of: impl Fn(&[u8]) -> u64,
-    progress: &(dyn Fn(Phase, f64) + Sync),
-) -> Result<(Profiles, Outline), Error> {
-    let functions = binary.block_map().functions().iter();
-    let peaks = functions.map(|it| binary.names(it).map(&peak_of).max().unwrap_or(0));
-    // These counts have no paths, and a random walk over them orders code worse than Ext-TSP does.
-    let preset = Preset::Propeller(Params::default());
-    let options = Options { preset, profile_peaks: Some(peaks.collect()), ..Options::default() };
-    generate_with_outline(binary, &[], &options, progress)
+impl Outline {
+    pub(crate) fn of(plan: Plan<'_>) -> Self {
+        let originals =
+            |paths: &[ClonedPath]| paths.iter().flat_map(|it| it.blocks.clone()).collect();
+        let functions = 0..plan.graphs.origins.len();
+        let copied = functions.map(|function| originals(plan.cloned_paths(function))).collect();
+        let Plan { graphs: Graphs { program, origins, .. }, layout, left_out, .. } = plan;
+        Self { program, layout, origins, copied, left_out }
+    }
 }
 
 pub(crate) fn left_out(

@@ -18,6 +18,8 @@ pub struct Plan<'a> {
     /// What holds each function's blocks together, or `None` where the file has no code for it.
     pub(crate) ties: Vec<Option<Tie>>,
     pub(crate) layout: Layout,
+    /// See [`Profiles::llvm_options`](crate::Profiles::llvm_options).
+    pub(crate) llvm_options: Vec<&'static str>,
     pub(crate) params: Params,
     pub(crate) merges: MergeStats,
     /// The cloned paths of each function. It is empty without cloning.
@@ -38,6 +40,7 @@ impl<'a> Plan<'a> {
             left_out: outline::left_out(binary.block_map(), &graphs, counts),
             graphs,
             layout: Layout::default(),
+            llvm_options: Vec::new(),
             params: Params::default(),
             merges: MergeStats::default(),
             cloned: Vec::new(),

@@ -28,6 +28,10 @@ pub struct Report {
     pub hot_functions: u64,
     /// Those of them that cannot be split, and so keep their blocks in one piece.
     pub unsplit_functions: u64,
+    /// How much of an earlier layout stays, if there was one.
+    pub(crate) kept: Option<Kept>,
+    /// The share of another build's recorded source positions that were found in this one's blocks.
+    pub(crate) carried_share: Option<f64>,
     /// Blocks that were given a place, without their copies.
     pub hot_blocks: u64,
     /// Their size in bytes.
@@ -38,6 +42,15 @@ pub struct Report {
     pub forecast: Option<Forecast>,
     /// What the user should know, one line for each kind.
     pub warnings: Vec<String>,
+}
+
+/// How much of an earlier layout a new one has kept.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Kept {
+    /// The functions that have the same block order as before, and the same order among themselves.
+    pub(crate) functions: u64,
+    /// The functions that were laid out anew.
+    pub(crate) fresh_functions: u64,
 }
 
 /// The predicted effect of a layout on the recorded workload.
@@ -188,7 +201,13 @@ impl fmt::Display for Report {
         // A file of branch frequencies names no processes.
         let origin =
             if self.read.processes > 0 { format!("{processes} in {files}") } else { files };
-        if self.read.files == 0 && self.hot_blocks > 0 {
+        if let Some(share) = self.carried_share {
+            let percent = 100.0 * share;
+            writeln!(
+                out,
+                "Read       the recorded paths, with {percent:.0}% of their source positions found in this build"
+            )?;
+        } else if self.read.files == 0 && self.hot_blocks > 0 {
             writeln!(out, "Read       the counts that the compiler took from its profile")?;
         } else {
             writeln!(out, "Read       {} from {origin}", kinds.join(" and "))?;
@@ -217,6 +236,21 @@ impl fmt::Display for Report {
         if self.unsplit_functions > 0 {
             let functions = counted(self.unsplit_functions, "function");
             write!(out, "\nUnsplit    {functions} that the compiler could not safely split")?;
+        }
+        match self.kept {
+            Some(Kept { functions: 0, .. }) => {
+                write!(
+                    out,
+                    "\nKept       nothing of the saved layout, which no longer suits the program"
+                )?;
+            }
+            Some(Kept { functions, fresh_functions }) => write!(
+                out,
+                "\nKept       {} as in the saved layout, and laid out {} anew",
+                counted(functions, "function"),
+                grouped(fresh_functions)
+            )?,
+            None => {}
         }
         self.forecast.iter().try_for_each(|forecast| write!(out, "\nPredicted  {forecast}"))
     }

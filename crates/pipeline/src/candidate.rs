@@ -23,6 +23,14 @@ const PROGRAM: &str = "program";
 const PUBLISHED: [(&str, &str); 4] =
     [(MAPPED, MAPPED), (RECORDINGS, RECORDINGS), (LAYOUT, LAYOUT), (PROGRAM, "optimized")];
 
+/// What is known of a sample profile that this run has made.
+#[derive(Clone, Default)]
+pub(crate) struct Profiled {
+    /// The files that ran in its recordings.
+    pub(crate) binaries: Vec<PathBuf>,
+    pub(crate) peaks: Peaks,
+}
+
 /// What the steps of one recipe have made so far.
 ///
 /// The folder is never emptied as a whole, since an earlier run's files may be this run's inputs.
@@ -32,8 +40,7 @@ pub(crate) struct Candidate<'a> {
     /// The files that this run has written for it or for a candidate that it builds on, by name.
     written: BTreeMap<&'static str, Vec<PathBuf>>,
     pub(crate) pgo: Pgo,
-    /// The largest counts of a sample profile that this run has made.
-    pub(crate) peaks: Peaks,
+    pub(crate) profiled: Profiled,
     pub(crate) tuning: Tuning,
     /// The settings of the last build.
     pub(crate) stage: Stage,
@@ -43,6 +50,8 @@ pub(crate) struct Candidate<'a> {
     pub(crate) trained_programs: Option<Vec<PathBuf>>,
     pub(crate) recordings: Vec<PathBuf>,
     pub(crate) recorded_binaries: Vec<PathBuf>,
+    /// Whether those are the user's files, and no build of this run.
+    pub(crate) are_recorded_binaries_given: bool,
     pub(crate) layout: Option<Layout>,
     pub(crate) heat: Option<Heat>,
     pub(crate) page: Option<Page>,
@@ -58,13 +67,14 @@ impl<'a> Candidate<'a> {
             name: name.to_owned(),
             written: BTreeMap::new(),
             pgo: Pgo::Off,
-            peaks: Peaks::default(),
+            profiled: Profiled::default(),
             tuning: Tuning::default(),
             stage: Stage::default(),
             built: None,
             trained_programs: None,
             recordings: Vec::new(),
             recorded_binaries: Vec::new(),
+            are_recorded_binaries_given: false,
             layout: None,
             heat: None,
             page: None,
@@ -77,10 +87,11 @@ impl<'a> Candidate<'a> {
         let mut next = Self::open(self.work, name)?;
         next.written.clone_from(&self.written);
         (next.pgo, next.tuning) = (self.pgo.clone(), self.tuning);
-        next.peaks.clone_from(&self.peaks);
+        next.profiled.clone_from(&self.profiled);
         next.built.clone_from(&self.built);
         next.recordings.clone_from(&self.recordings);
         next.recorded_binaries.clone_from(&self.recorded_binaries);
+        next.are_recorded_binaries_given = self.are_recorded_binaries_given;
         next.layout.clone_from(&self.layout);
         Ok(next)
     }

@@ -92,8 +92,6 @@ pub enum LayoutSource {
         /// The files that ran, if they are not today's mapped build.
         binaries: Vec<PathBuf>,
     },
-    /// From this folder, as a run saved it.
-    Saved(PathBuf),
 }
 
 /// What steps hand to each other.
@@ -187,7 +185,6 @@ impl Recipe {
                     if binaries.is_empty() { mapped } else { Step::UseRecordedBinary(binaries) };
                 steps.extend([binary, Step::UseRecordings(files), Step::LayOut]);
             }
-            LayoutSource::Saved(folder) => steps.push(Step::UseLayout(folder)),
         }
         steps.extend([Step::Build(Build::LaidOut), Step::Verify]);
         Self { name: "optimized".into(), steps }

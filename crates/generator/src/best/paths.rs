@@ -13,11 +13,15 @@ const BRANCH_BYTES: u32 = 4;
 /// Paths shorter than this say too little about what is in the cache together.
 const SHORTEST_USEFUL: usize = 256;
 
+pub(crate) fn are_useful(paths: &Paths) -> bool {
+    let steps: usize = paths.as_slice().iter().map(|path| path.runs.len()).sum();
+    steps >= SHORTEST_USEFUL * paths.as_slice().len().max(1)
+}
+
 /// `branches` is the number in the whole recording, of which the paths are a sample.
 pub(super) fn trace(map: &BlockMap, graphs: &Graphs, paths: &Paths, branches: u64) -> Trace {
     let mut trace = Trace::default();
-    let steps: usize = paths.as_slice().iter().map(|path| path.runs.len()).sum();
-    if steps < SHORTEST_USEFUL * paths.as_slice().len() {
+    if !are_useful(paths) {
         return trace;
     }
     let mut runs = Vec::new();

@@ -1,32 +1,26 @@
 //! Decides where the compiler can be asked to duplicate code.
 
-use updraft_binary::Machine;
-use updraft_layout::BlockRef;
+use updraft_layout::{BlockRef, repeat_tails};
 use updraft_layout_formats::CcVersion;
-use updraft_samples::Counts;
 
+use super::earlier::ClonePaths;
 use crate::plan::Plan;
 use crate::sequences::constraints;
 use crate::target::Target;
 use crate::{Options, Report};
 
-pub(crate) fn duplicate_tails(
+/// This is for x86, since AArch64 has jump tables that cannot be copied. `kept` has the paths of each
+/// function that stays as it was in an earlier layout.
+pub(super) fn duplicate(
     plan: &mut Plan<'_>,
-    counts: &Counts,
+    kept: &[Option<ClonePaths>],
     options: &Options,
     report: &mut Report,
 ) {
-    // Hashes and prefetches describe the original blocks. AArch64 has jump tables that cannot be copied.
+    // Hashes and prefetches describe the original blocks.
     let needs_originals =
         options.write_hashes || options.write_counts || !options.prefetches.is_empty();
-    let is_x86 = matches!(plan.binary.machine(), Machine::X86_64 | Machine::I386);
-    // Counts inferred from timer samples are too rough to spend cache space on.
-    let is_inferred = !counts.hits.is_empty();
-    if needs_originals
-        || is_inferred
-        || !is_x86
-        || Target::of(plan.binary, options).version == CcVersion::V0
-    {
+    if needs_originals || Target::of(plan.binary, options).version == CcVersion::V0 {
         return;
     }
     let map = plan.binary.block_map();
@@ -37,8 +31,8 @@ pub(crate) fn duplicate_tails(
         let function = it.function as usize;
         is_free[function] && pinned[function].binary_search(&it.block).is_err()
     };
-    plan.cloned =
-        updraft_layout::duplicate_tails(&mut plan.graphs.program, &mut plan.layout, may_clone);
+    let given = |function: u32| kept[function as usize].clone();
+    plan.cloned = repeat_tails(&mut plan.graphs.program, &mut plan.layout, may_clone, given);
     if let Some(forecast) = &mut report.forecast {
         let saved: f64 = plan.cloned.iter().flatten().map(|path| path.gain).sum();
         forecast.taken_branches -= saved / forecast.branches_before.max(1) as f64;

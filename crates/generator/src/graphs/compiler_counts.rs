@@ -1,10 +1,12 @@
-//! Builds graphs from the counts that the compiler has written into the block map.
+//! The counts that the compiler has written into the block map.
 //!
 //! With a sample profile of an earlier build, the compiler carries each count over to the new blocks,
 //! by source position and by the calls that it inlines. So the new build needs no recording.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
-use updraft_binary::{Binary, BlockMap, Function};
+use updraft_binary::{Binary, BlockMap, Function, FunctionId};
 use updraft_layout::{BlockRef, Edge, EdgeKind};
 use updraft_samples::Counts;
 
@@ -19,58 +21,83 @@ const NEVER_RAN: f64 = 0.2;
 /// No block can have run this many times as often as the hottest line of the whole profile.
 const IMPOSSIBLE: f64 = 4.0;
 
-/// `peaks` has the profile's largest count in each function of the block map.
-pub(crate) fn from_compiler_counts(
-    binary: &Binary,
-    peaks: &[u64],
-    options: &Options,
-) -> Result<Graphs, Error> {
-    let map = binary.block_map();
-    let has_run = |it: &&Function| estimates(map, it).any(|count| count > NEVER_RAN);
-    // A hit of 0 gives a function its graph, and counts for nothing.
-    let mut selection = Counts::default();
-    selection.hits = map.functions().iter().filter(has_run).map(|it| (it.address, 0)).collect();
-    let mut graphs = Graphs::build(binary, &selection, options)?;
-    let calls = decode(binary, &mut graphs.program.functions, &graphs.origins)?;
-    let limit = IMPOSSIBLE * peaks.iter().copied().max().unwrap_or(0) as f64;
+/// The counts of each function of the graphs.
+pub(crate) struct CompilerCounts(pub(crate) Vec<FunctionCounts>);
 
-    for (function, calls) in (0..).zip(calls) {
-        let id = graphs.origins[function as usize];
-        let estimated: Vec<_> = estimates(map, &map[id]).collect();
-        let counts = tamed(&estimated, limit, peaks[id.0 as usize] as f64);
-        let mut edges = Vec::new();
-        for (source, block, probability) in branches(map, &map[id]) {
-            let [from, to] = [source, block].map(|it| it as usize);
-            // The way out of a tamed loop keeps its flow, which was right all along.
-            let is_exit = estimated[from] > limit && estimated[to] <= limit;
-            let flow = probability * if is_exit { estimated[from] } else { counts[from] };
-            edges.push(Edge::new(
-                source,
-                BlockRef { function, block },
-                EdgeKind::Branch,
-                weight(flow),
-            ));
-        }
-        let mut called = FxHashMap::<_, f64>::default();
-        for Call { source, callee } in calls {
-            if let Some(entry) = map[callee].block_ids().next().and_then(|it| graphs.node(map, it))
-            {
-                *called.entry((source, entry)).or_default() += counts[source as usize];
+pub(crate) struct FunctionCounts {
+    pub(crate) blocks: Vec<f64>,
+    /// All branches, with those through jump tables and those that never ran.
+    pub(crate) branches: Vec<Branch>,
+    /// The block of each direct call, and the position of the callee's graph.
+    pub(crate) calls: Vec<(u32, u32)>,
+}
+
+pub(crate) struct Branch {
+    pub(crate) source: u32,
+    pub(crate) target: u32,
+    pub(crate) probability: f64,
+    pub(crate) count: f64,
+}
+
+impl CompilerCounts {
+    /// The weight that the graphs give to a count of 1.
+    pub(crate) const UNIT: f64 = 1.0 / NEVER_RAN;
+
+    /// Also returns graphs without counts, for the functions that ran. `peaks` has the profile's
+    /// largest count in each function of the block map.
+    pub(crate) fn read(
+        binary: &Binary,
+        peaks: &[u64],
+        options: &Options,
+    ) -> Result<(Self, Graphs), Error> {
+        let map = binary.block_map();
+        let has_run = |it: &&Function| estimates(map, it).any(|count| count > NEVER_RAN);
+        // A hit of 0 gives a function its graph, and counts for nothing.
+        let mut selection = Counts::default();
+        selection.hits = map.functions().iter().filter(has_run).map(|it| (it.address, 0)).collect();
+        let mut graphs = Graphs::build(binary, &selection, options)?;
+        let calls = decode(binary, &mut graphs.program.functions, &graphs.origins)?;
+        let limit = IMPOSSIBLE * peaks.iter().copied().max().unwrap_or(0) as f64;
+
+        let counts = |(&id, calls): (&FunctionId, Vec<Call>)| {
+            let estimated: Vec<_> = estimates(map, &map[id]).collect();
+            let blocks = tamed(&estimated, limit, peaks[id.0 as usize] as f64);
+            let branch = |(source, target, probability): (u32, u32, f64)| {
+                let [from, to] = [source, target].map(|it| it as usize);
+                // The way out of a tamed loop keeps its flow, which was right all along.
+                let is_exit = estimated[from] > limit && estimated[to] <= limit;
+                let count = probability * if is_exit { estimated[from] } else { blocks[from] };
+                Branch { source, target, probability, count }
+            };
+            let branches = branches(map, &map[id]).into_iter().map(branch).collect();
+            let call = |Call { source, callee }| {
+                Some((source, graphs.node(map, map[callee].block_ids().next()?)?.function))
+            };
+            FunctionCounts { blocks, branches, calls: calls.into_iter().filter_map(call).collect() }
+        };
+        Ok((Self(graphs.origins.iter().zip(calls).map(counts).collect()), graphs))
+    }
+
+    /// Gives the graphs their edges and frequencies.
+    pub(crate) fn fill(self, graphs: &mut Graphs) {
+        for ((function, graph), counts) in (0..).zip(&mut graphs.program.functions).zip(self.0) {
+            let mut edges = BTreeMap::<_, f64>::new();
+            for Branch { source, target: block, count, .. } in counts.branches {
+                let target = BlockRef { function, block };
+                *edges.entry((source, target, EdgeKind::Branch)).or_default() += count;
+            }
+            for (source, function) in counts.calls {
+                let call = (source, BlockRef { function, block: 0 }, EdgeKind::Call);
+                *edges.entry(call).or_default() += counts.blocks[source as usize];
+            }
+            let edge = |((from, to, kind), count)| Edge::new(from, to, kind, weight(count));
+            graph.edges = edges.into_iter().map(edge).filter(|edge| edge.weight > 0).collect();
+            for (block, count) in graph.blocks.iter_mut().zip(counts.blocks) {
+                block.frequency = weight(count);
             }
         }
-        let call = |((source, to), count)| Edge::new(source, to, EdgeKind::Call, weight(count));
-        edges.extend(called.into_iter().map(call));
-        edges.retain(|edge| edge.weight > 0);
-        edges.sort_unstable_by_key(|edge| (edge.source, edge.target));
-
-        let graph = &mut graphs.program.functions[function as usize];
-        graph.edges = edges;
-        for (block, &count) in graph.blocks.iter_mut().zip(&counts) {
-            block.frequency = weight(count);
-        }
+        updraft_layout::connect_to_entries(&mut graphs.program);
     }
-    updraft_layout::connect_to_entries(&mut graphs.program);
-    Ok(graphs)
 }
 
 /// The map has each function's number of calls, and its blocks' frequencies on a scale of their own.
@@ -104,7 +131,7 @@ fn branches(map: &BlockMap, function: &Function) -> Vec<(u32, u32, f64)> {
 }
 
 fn weight(count: f64) -> u64 {
-    if count > NEVER_RAN { (count / NEVER_RAN) as u64 } else { 0 }
+    if count > NEVER_RAN { (count * CompilerCounts::UNIT) as u64 } else { 0 }
 }
 
 #[cfg(test)]

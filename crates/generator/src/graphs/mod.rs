@@ -17,7 +17,7 @@ use updraft_samples::Counts;
 
 use crate::error::Failure;
 use crate::{Error, Options, Preset};
-pub(crate) use compiler_counts::from_compiler_counts;
+pub(crate) use compiler_counts::CompilerCounts;
 pub(crate) use completion::build_graphs;
 use edges::Arithmetic;
 pub(crate) use selection::section_name;
@@ -64,7 +64,8 @@ pub struct GraphStats {
 }
 
 impl Graphs {
-    /// Functions with an end of a prefetch get graphs even without samples.
+    /// Functions with an end of a prefetch, or a place in an earlier layout, get graphs even without
+    /// samples.
     pub(crate) fn build(
         binary: &Binary,
         counts: &Counts,
@@ -85,7 +86,8 @@ impl Graphs {
             .keys()
             .chain(counts.untaken_branches.keys())
             .chain(options.prefetches.as_flattened());
-        let addresses = ends.chain(others.copied());
+        let kept = options.earlier.iter().flat_map(|earlier| earlier.entries(binary));
+        let addresses = ends.chain(others.copied()).chain(kept);
         for selected in selection::select(binary, addresses, options, &mut graphs.stats)? {
             graphs.add_function(map, selected.id, selected.section);
             graphs.modules.push(selected.module);

@@ -56,7 +56,7 @@ impl<'a> Namesakes<'a> {
             // A unique suffix stands for a source file. If that was compiled twice to the same
             // blocks, the first wanted copy represents all of them.
             owners().all(|owner| map[owner].address == map[id].address)
-                || name.windows(8).any(|part| part == b".__uniq.")
+                || updraft_binary::is_made_unique(name)
                     && owners().find(|owner| self.wanted.binary_search(owner).is_ok()) == Some(id)
                     && owners().all(|owner| shape(owner).eq(shape(id)))
         })

@@ -23,6 +23,7 @@ impl Run<'_> {
             let unstripped: Vec<_> =
                 built.with_trainers().map(|it| it.unstripped.clone()).collect();
             candidate.recorded_binaries = candidate.keep_all(&unstripped, MAPPED)?;
+            candidate.are_recorded_binaries_given = false;
         }
         candidate.built = Some(built);
         Ok(())

@@ -1,18 +1,15 @@
 //! Derives the compiler's sample profile from recordings.
 
-use updraft_binary::Binary;
+use updraft_binary::{Binary, is_made_unique};
 use updraft_export::{Kind, Options, export_together};
 use updraft_io::replace_file;
 use updraft_toolchain::Pgo;
 
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, Profiled};
 use crate::copies::open_all;
 use crate::run::Run;
 use crate::saved::SAMPLE_PROFILE;
 use crate::{Achievement, Error, PhaseKind, WarningKind};
-
-/// clang puts this into the name of a static function that it makes unique.
-const UNIQUE: &[u8] = b".__uniq.";
 
 impl Run<'_> {
     pub(super) fn export(&self, candidate: &mut Candidate) -> Result<(), Error> {
@@ -30,13 +27,15 @@ impl Run<'_> {
             self.reporter.warn(WarningKind::Training, warning);
         }
         candidate.pgo = Pgo::UseSamples(profile);
-        candidate.peaks = exported.report.peaks;
         // The next build must name its static functions as the recorded one did.
-        let is_unique = |name: &[u8]| name.windows(UNIQUE.len()).any(|part| part == UNIQUE);
         candidate.tuning.plain_names =
-            !binaries.iter().flat_map(Binary::symbols).any(|it| is_unique(&it.name));
-        // Another profile gives other blocks, so no layout can come from these recordings.
-        candidate.findings.is_layout_reused = false;
+            !binaries.iter().flat_map(Binary::symbols).any(|it| is_made_unique(&it.name));
+        // The next mapped build replaces the copies of this run's earlier one.
+        let mut binaries = candidate.recorded_binaries.clone();
+        if !candidate.are_recorded_binaries_given {
+            binaries = candidate.keep_all(&binaries, "profiled")?;
+        }
+        candidate.profiled = Profiled { binaries, peaks: exported.report.peaks };
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Derives a layout from recordings, or from the compiler's counts.
+//! Derives a layout from recordings of the build itself.
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -7,8 +7,9 @@ use std::time::Instant;
 use updraft_analysis::Settings;
 use updraft_analysis::page::{SourceFolders, add_recordings};
 use updraft_binary::Binary;
-use updraft_generator::{Options, Phase, generate_from_compiler_counts, generate_with_outline};
+use updraft_generator::{Options, Phase, generate_with_outline};
 use updraft_report::Page;
+use updraft_toolchain::Layout;
 
 use super::generated::Generated;
 use crate::candidate::Candidate;
@@ -26,10 +27,10 @@ impl Run<'_> {
     pub(super) fn lay_out(&self, candidate: &mut Candidate) -> Result<(), Error> {
         let phase = self.reporter.start(PhaseKind::LayOut)?;
         let binaries = open_all(&candidate.recorded_binaries)?;
-        let findings = &candidate.findings;
+        let findings = &mut candidate.findings;
+        findings.is_layout_reused = candidate.are_recorded_binaries_given;
         let is_binary_guessed = findings.recorded.is_none() && !findings.is_layout_reused;
-        let mut options = Options::default();
-        options.event.clone_from(&self.config.event);
+        let mut options = self.layout_options(&binaries);
         options.way_to_more_samples = findings.recorded.is_some().then_some(MORE_TRAINING);
         let generate = |binary: &Binary| {
             let clock = GeneratorClock::start();
@@ -68,18 +69,15 @@ impl Run<'_> {
         Ok(())
     }
 
-    pub(super) fn lay_out_by_compiler_counts(
-        &self,
-        candidate: &mut Candidate,
-    ) -> Result<(), Error> {
-        let phase = self.reporter.start(PhaseKind::LayOut)?;
-        let binaries = open_all(&candidate.unstripped())?;
-        let peak = |name: &[u8]| candidate.peaks.of_symbol(name);
-        let generate = |binary: &Binary| generate_from_compiler_counts(binary, peak, &|_, _| {});
-        let generated = Generated::for_each(&binaries, generate)?;
-        candidate.page = Some(self.reporter.time(Task::MakePage, || generated.page()));
-        phase.finish(Achievement::Done);
-        generated.hand_to(candidate).map(drop)
+    /// What holds for any layout of `binaries` in this run.
+    pub(super) fn layout_options(&self, binaries: &[Binary]) -> Options {
+        let mut options = Options::default();
+        options.event.clone_from(&self.config.event);
+        // A folder that cannot be read has no decisions to keep, and is about to be replaced.
+        if let Some(Ok(earlier)) = self.config.save_layout.as_deref().map(Layout::load) {
+            earlier.hand_down(binaries, &mut options);
+        }
+        options
     }
 }
 

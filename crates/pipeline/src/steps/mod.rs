@@ -1,6 +1,7 @@
 //! What each [`Step`] does. A step of more than a few lines has its own file here.
 
 mod build;
+mod carry_over;
 mod count;
 mod export;
 mod generated;
@@ -70,7 +71,7 @@ impl Run<'_> {
             Step::Tune(tuning) => candidate.tuning = *tuning,
             Step::Export => self.export(candidate)?,
             Step::LayOut => self.lay_out(candidate)?,
-            Step::LayOutByCompilerCounts => self.lay_out_by_compiler_counts(candidate)?,
+            Step::LayOutByCompilerCounts => self.carry_over(candidate)?,
             Step::UseHugePages => {
                 candidate.layout.as_mut().expect("a checked recipe has one").use_huge_pages();
             }
@@ -84,7 +85,7 @@ impl Run<'_> {
             Step::UseRecordings(files) => candidate.recordings = files.clone(),
             Step::UseRecordedBinary(files) => {
                 candidate.recorded_binaries.clone_from(files);
-                candidate.findings.is_layout_reused = true;
+                candidate.are_recorded_binaries_given = true;
             }
             Step::UseLayout(folder) => {
                 candidate.layout = Some(Layout::load(folder)?);

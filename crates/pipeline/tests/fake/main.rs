@@ -9,7 +9,7 @@ use std::fs;
 
 use updraft_pipeline::{
     Benchmark, Build, CompilerProfile, Config, ErrorKind, LayoutSource, Outputs, PhaseKind, Recipe,
-    Step, WarningKind,
+    Saved, Step, WarningKind,
 };
 use updraft_testkit::assert_mentions;
 use updraft_toolchain::{Capability, Ending, Pgo};
@@ -124,12 +124,12 @@ fn the_documented_files_of_one_run_feed_the_next() {
 
     let first = project.read("result");
     let files = vec![project.path("work/recordings/1.perf.data")];
-    for source in [
-        LayoutSource::Saved(project.path("work/layout")),
-        LayoutSource::Recordings { files, binaries: vec![project.path("work/mapped")] },
-    ] {
-        let profile = CompilerProfile::Saved(project.path("work/layout/pgo.profdata"));
-        config.method = Recipe::with_layout(profile, source).into();
+    let recordings =
+        LayoutSource::Recordings { files, binaries: vec![project.path("work/mapped")] };
+    let profile = CompilerProfile::Saved(project.path("work/layout/pgo.profdata"));
+    let saved = Saved::open(&project.path("work/layout")).unwrap();
+    for recipe in [saved.recipe(), Recipe::with_layout(profile, recordings)] {
+        config.method = recipe.into();
         project.stages.clear();
         project.optimize(&config).unwrap();
         assert_eq!(project.stages.len(), 1);

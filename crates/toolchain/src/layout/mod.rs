@@ -1,6 +1,7 @@
 //! A layout with what is needed to reuse it, and its files.
 
 mod drift;
+mod earlier;
 mod huge_pages;
 mod join;
 mod unwinding;

@@ -90,18 +90,19 @@ fn a_recording_of_one_release_gives_the_next_its_profile_and_its_layout() {
             r#"echo 'unsigned aliased(unsigned value) {{ return value; }}' >alias.c
             eval "$(updraft optimize --effort full --print-flags)"
             $CC -O2 {flags} main.c left.c right.c alias.c -o deployed
-            updraft record --overhead 25 -- ./deployed 90000000
+            updraft record --overhead 10 -- ./deployed 90000000
             sed -i '1i /* The next release has moved every line. */' *.c"#
         ));
         let data = "--recording perf.data --recorded-binary deployed";
         let summary = tree.optimize(&format!("{FULL} --build make {data} 2>&1"));
         assert_mentions(&summary, &["Chosen     recorded+layout", "nothing was timed"]);
+        assert_mentions(&summary, &["the recorded paths, with"]);
         assert!(!summary.contains("Recording the training"), "{summary}");
         // The calls were inlined by the profile, and what never ran in them is split off.
         assert!(tree.is_split("app.optimized", "main"), "{summary}");
         assert!(!tree.run("objdump -d --disassemble=main app.optimized").contains("<right>"));
         // The result can serve the release after it in the same way.
-        tree.run("mv app.optimized deployed; updraft record --overhead 25 -- ./deployed 90000000");
+        tree.run("mv app.optimized deployed; updraft record --overhead 10 -- ./deployed 90000000");
         assert_mentions(
             &tree.optimize(&format!("{FULL} --build make {data}")),
             &["recorded+layout"],

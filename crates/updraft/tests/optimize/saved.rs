@@ -32,6 +32,42 @@ fn changed_functions_are_counted_and_left_out() {
 }
 
 #[test]
+fn training_again_changes_a_saved_layout_only_for_other_work_or_code() {
+    let tree = Tree::of("make");
+    let left = "#include <stdlib.h>
+        __attribute__((noinline)) unsigned rotated(unsigned value) { return value << 3 | value >> 9; }
+        static unsigned mode;
+        __attribute__((constructor)) static void choose(void) { mode = !!getenv(\"OTHER\"); }
+        unsigned left(unsigned value) {
+          if (mode) return rotated(value) + rotated(value + 1);
+          /* more branches go here */
+          return value * 3;
+        }";
+    std::fs::write(tree.root.join("left.c"), format!("#include <stdio.h>\n{left}")).unwrap();
+    let train = format!("{OPTIMIZE} make --save-layout saved");
+    assert!(!tree.optimize(&train).contains("Kept"));
+    let directives =
+        |name| tree.run(&format!("sed -n '/^f {name}$/,/^f /{{/^[cp]/p}}' saved/cc.txt"));
+
+    // No fresh layout would have the functions in this order.
+    tree.run("tac saved/ld.txt >order; (grep -v cold order; grep cold order) >saved/ld.txt");
+    let order = "grep -v cold saved/ld.txt";
+    let (symbols, first, right) = (tree.run(order), directives("left"), directives("right"));
+    assert_mentions(&tree.optimize(&train), &["as in the saved layout, and laid out 0 anew"]);
+    assert_eq!((tree.run(order), directives("left")), (symbols, first.clone()));
+
+    tree.optimize(&format!("OTHER=1 {train}"));
+    let other = directives("left");
+    assert!(other != first && !directives("rotated").is_empty(), "{other}");
+    assert_eq!(directives("right"), right);
+
+    // Directives that do not fit are replaced, like those of changed code.
+    tree.run(&format!("{CHANGE_LEFT}; sed -i '/^f right$/a c 900' saved/cc.txt"));
+    let report = tree.optimize(&format!("OTHER=1 {train}"));
+    assert!(report.contains("laid out 2 anew") && !report.contains("Stale"), "{report}");
+}
+
+#[test]
 fn thin_lto_s_cache_keeps_no_directive_of_a_changed_function() {
     let tree = Tree::of("make");
     let make = "export MAKEFLAGS=-e AR=llvm-ar CFLAGS='-O2 -flto=thin -fno-inline'";
