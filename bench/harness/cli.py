@@ -11,6 +11,7 @@ from . import (
     compare,
     demo,
     export_speed,
+    gcc,
     headline,
     layout_speed,
     next_release,
@@ -64,6 +65,11 @@ def _headline(arguments: argparse.Namespace) -> str:
 def _next_release(arguments: argparse.Namespace) -> str:
     workloads = [WORKLOADS[name]() for name in arguments.workloads]
     return next_release.markdown(workloads, arguments.record_options, arguments.rounds)
+
+
+def _gcc(arguments: argparse.Namespace) -> str:
+    workloads = [WORKLOADS[name]() for name in arguments.workloads]
+    return gcc.markdown(workloads, arguments.gcc, arguments.production, arguments.rounds)
 
 
 def _compare(arguments: argparse.Namespace) -> str:
@@ -156,6 +162,13 @@ def _parser() -> argparse.ArgumentParser:
     sub = command("next-release", _next_release, "time --effort full from a -p recording alone")
     _add_names(sub, "--workloads", [*CLANG_WORKLOADS, "redis"], ["sqlite", "redis"], "sqlite,redis")
     _add_words(sub, "--record-options", "more options for updraft record")
+    _add_rounds(sub, 21)
+
+    sub = command("gcc", _gcc, "time --effort full with gcc against -flto -fprofile-use by hand")
+    in_c = ["sqlite", "postgres"]
+    _add_names(sub, "--workloads", in_c, in_c, "both")
+    _add_names(sub, "--gcc", gcc.RELEASES, gcc.RELEASES, "both")
+    _add_names(sub, "--production", [*in_c, "none"], ["sqlite"], "sqlite")
     _add_rounds(sub, 21)
 
     _add_compare_options(command("compare", _compare, "measure layouts alone, side by side"))

@@ -27,12 +27,12 @@ class Optimized:
         return "".join(re.findall(r"(?m)^Chosen +(?:the )?([\w+-]+)", self.summary))
 
 
-def trained(workload: Workload) -> Optimized:
-    return optimize(workload, ["--train", workload.train.script()])
+def trained(workload: Workload, gcc: str | None = None) -> Optimized:
+    return optimize(workload, ["--train", workload.train.script()], gcc)
 
 
-def optimize(workload: Workload, data: Sequence[Input]) -> Optimized:
-    """`data` are the options that give the training or the recordings."""
+def optimize(workload: Workload, data: Sequence[Input], gcc: str | None = None) -> Optimized:
+    """`data` are the options that give the training or the recordings. `gcc` replaces clang."""
     install("llvm-22", "libclang-rt-22-dev")
     build = workload.build
     options: Command = ["--effort", "full", *data, "--bench", workload.choosing.script()]
@@ -51,13 +51,13 @@ def optimize(workload: Workload, data: Sequence[Input]) -> Optimized:
             build.install_in(tree)
         note(f"\n$ updraft {shown(command)}\n")
         files: Command = ["--work-dir", folder / "work", "--output", folder / "program"]
-        env = {"CC": clang(), "CXX": "clang++-22", "MAKEFLAGS": f"-j{JOBS}"}
+        env = {"CC": gcc or clang(), "CXX": "" if gcc else "clang++-22", "MAKEFLAGS": f"-j{JOBS}"}
         with (folder / "summary").open("w") as summary:
             run_visibly([*launcher, program, *command, *files], tree, env, summary)
         shutil.rmtree(folder / "work" / "target", ignore_errors=True)
 
     program = updraft.binary()
-    inputs: list[Input] = [program, build.source, *command]
+    inputs: list[Input] = [program, build.source, *command, *([gcc] if gcc else [])]
     folder, seconds = timed_step(f"{workload.name}/optimize", inputs, make)
     summary = (folder / "summary").read_text()
     note(summary)
