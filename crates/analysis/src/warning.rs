@@ -79,7 +79,7 @@ pub enum Warning {
     /// A page has no layout, as no binary was given.
     NoBinary,
     /// A page has no layout, as the binary has no block map.
-    NoBlockMap,
+    NoBlockMap(&'static str),
     /// A warning of the layout that a page shows.
     Layout(String),
 }
@@ -135,8 +135,9 @@ impl Display for Warning {
             Self::NoBinary => {
                 out.write_str("give --binary to see the heat maps and the new layout")
             }
-            Self::NoBlockMap => out.write_str(
-                "a layout needs a build with -fbasic-block-address-map, so the page has none",
+            Self::NoBlockMap(remedy) => write!(
+                out,
+                "a layout needs a build with a block map, so the page has none. {remedy}"
             ),
             Self::Layout(text) => out.write_str(text),
         }

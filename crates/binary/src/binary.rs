@@ -4,6 +4,7 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use crate::compiler::{Compiler, Lack};
 use crate::debug_files::{self, DebugLink};
 use crate::error::Problem;
 use crate::{
@@ -36,6 +37,7 @@ pub(crate) struct Contents {
     pub(crate) exports: Vec<Symbol>,
     pub(crate) block_map: BlockMap,
     pub(crate) llvm_major: Option<u32>,
+    pub(crate) compiler: Option<Compiler>,
     /// The address of the global offset table.
     pub(crate) got: Option<u64>,
     pub(crate) has_pseudo_probes: bool,
@@ -58,6 +60,7 @@ impl Contents {
             self.block_map = debug_file.block_map;
         }
         self.llvm_major = debug_file.llvm_major.or(self.llvm_major);
+        self.compiler = debug_file.compiler.or(self.compiler);
         self.has_pseudo_probes |= debug_file.has_pseudo_probes;
         self.has_split_stacks |= debug_file.has_split_stacks;
     }
@@ -251,6 +254,17 @@ impl Binary {
         self.contents.llvm_major
     }
 
+    /// The compiler that built it, if the file shows it.
+    pub fn compiler(&self) -> Option<Compiler> {
+        self.contents.compiler
+    }
+
+    /// How to build it so that it no longer has this `lack`, in the terms of its own compiler. It
+    /// is a sentence without its full stop.
+    pub fn remedy(&self, lack: Lack) -> &'static str {
+        lack.remedy(self.compiler())
+    }
+
     /// The executable segments, in file order.
     pub fn segments(&self) -> &[Segment] {
         &self.contents.segments
@@ -318,7 +332,7 @@ impl Binary {
     pub fn require_block_map(&self) -> Result<&BlockMap, Error> {
         let map = self.block_map();
         let problem = if map.functions().is_empty() {
-            Problem::NoMap
+            Problem::NoMap(self.remedy(Lack::BlockMap))
         } else if map.blocks().is_empty() {
             Problem::NoBlocks
         } else if !self.symbols().iter().any(|symbol| symbol.is_function) {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use updraft_io::Reader;
 
 use crate::binary::Contents;
+use crate::compiler::Compiler;
 use crate::error::Problem;
 use crate::map_decoder::{Encoding, decode_section};
 use crate::{
@@ -138,6 +139,10 @@ impl<'a, Elf: FileHeader<Endian = Endianness>> Parser<'a, Elf> {
                 comments,
                 block_map.functions().iter().map(|it| it.version).max(),
             ),
+            compiler: match self.sections.section_by_name(self.endian, b".go.buildinfo") {
+                Some(_) => Some(Compiler::Go),
+                None => Compiler::named_in(comments),
+            },
             block_map,
             has_pseudo_probes: self
                 .sections

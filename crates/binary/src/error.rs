@@ -36,20 +36,16 @@ pub(crate) enum Problem {
          Update updraft, or build with LLVM 23 or older"
     )]
     FutureMap(u8),
+    #[error("it has no block map. {0}")]
+    NoMap(&'static str),
     #[error(
-        "it has no block map. Compile with clang's -fbasic-block-address-map (under LTO, link with \
-         -Wl,--lto-basic-block-address-map; for rustc, -Cllvm-args=-basic-block-address-map), \
-         and use the file before it is stripped"
-    )]
-    NoMap,
-    #[error(
-        "its block map lists no blocks. Build with -fbasic-block-address-map and without \
+        "its block map lists no blocks. Build without LLVM's option \
          -basic-block-address-map-skip-bb-entries"
     )]
     NoBlocks,
     #[error(
         "it was stripped of its symbols, and profiles name functions. Use the unstripped file \
-         that -fbasic-block-address-map produced (strip --strip-debug keeps what is needed)"
+         (strip --strip-debug keeps what is needed)"
     )]
     Stripped,
 }

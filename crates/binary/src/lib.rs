@@ -12,6 +12,7 @@ mod address;
 mod binary;
 mod block_map;
 mod build_id;
+mod compiler;
 mod debug_files;
 mod debug_sections;
 mod demangle;
@@ -33,6 +34,7 @@ pub use block_map::{
     Block, BlockFlags, BlockId, BlockMap, BlockProfile, BlockRange, Function, FunctionId, Successor,
 };
 pub use build_id::BuildId;
+pub use compiler::{Compiler, Lack};
 pub use debug_sections::DebugSections;
 pub use demangle::{demangle, is_made_unique};
 pub use error::Error;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use updraft_binary::Binary;
+use updraft_binary::{Binary, Compiler, Lack};
 use updraft_io::printable;
 
 use crate::Verdict::{Limited, Missing, Works};
@@ -14,19 +14,14 @@ pub fn examine_binary(binary: &Binary, compilers: &Compilers) -> Vec<Finding> {
         return vec![unusable_block_map(binary), build_id(binary)];
     }
     let mut findings = vec![block_map(binary), build_id(binary), names(binary)];
-    findings.extend(binary.llvm_major().map(|major| compiler(major, compilers)));
+    findings.extend(binary.llvm_major().map(|major| compiler(binary, major, compilers)));
     findings
 }
 
 fn unusable_block_map(binary: &Binary) -> Finding {
     let map = binary.block_map();
     let (detail, fix) = if map.functions().is_empty() {
-        (
-            "it has no block map",
-            "Compile with clang's -fbasic-block-address-map (under LTO, link with \
-             -Wl,--lto-basic-block-address-map; for rustc, -Cllvm-args=-basic-block-address-map), \
-             and use the file before it is stripped",
-        )
+        ("it has no block map", binary.remedy(Lack::BlockMap))
     } else if map.blocks().is_empty() {
         ("its block map lists no blocks", "Build without -basic-block-address-map-skip-bb-entries")
     } else {
@@ -35,7 +30,8 @@ fn unusable_block_map(binary: &Binary) -> Finding {
             "Use the unstripped file (strip --strip-debug keeps what is needed)",
         )
     };
-    Finding::new(Missing, Topic::BlockMap, detail).fix(fix)
+    let needs_none = matches!(binary.compiler(), Some(Compiler::Gcc | Compiler::Go));
+    Finding::new(if needs_none { Limited } else { Missing }, Topic::BlockMap, detail).fix(fix)
 }
 
 fn block_map(binary: &Binary) -> Finding {
@@ -55,8 +51,12 @@ fn block_map(binary: &Binary) -> Finding {
     if percent >= 80 || code - mapped < 4096 {
         return Finding::new(Works, Topic::BlockMap, detail);
     }
+    let way = match binary.compiler() {
+        Some(Compiler::Rustc) => "Set lto = \"fat\" in Cargo.toml",
+        _ => "Build every object and static library with a map",
+    };
     Finding::new(Limited, Topic::BlockMap, detail)
-        .fix("The rest cannot be laid out. Build every object and static library with a map (for Rust, set lto = \"fat\")")
+        .fix(format!("The rest cannot be laid out. {way}"))
 }
 
 fn build_id(binary: &Binary) -> Finding {
@@ -67,7 +67,7 @@ fn build_id(binary: &Binary) -> Finding {
             Topic::BuildId,
             "none, so a recording of another build could pass for this one",
         )
-        .fix("Link with -Wl,--build-id"),
+        .fix(binary.remedy(Lack::BuildId)),
     }
 }
 
@@ -87,8 +87,7 @@ fn names(binary: &Binary) -> Finding {
             uses.values().sum::<u64>(),
             printable(name)
         );
-        Finding::new(Limited, Topic::Names, detail)
-            .fix("Compile with -funique-internal-linkage-names")
+        Finding::new(Limited, Topic::Names, detail).fix(binary.remedy(Lack::UniqueNames))
     } else if nameless > 0 {
         Finding::new(
             Limited,
@@ -101,10 +100,14 @@ fn names(binary: &Binary) -> Finding {
     }
 }
 
-fn compiler(major: u32, compilers: &Compilers) -> Finding {
+fn compiler(binary: &Binary, major: u32, compilers: &Compilers) -> Finding {
     if compilers.has_llvm(major) {
         return Finding::new(Works, Topic::Compiler, format!("LLVM {major}, which is installed"));
     }
+    let way = match binary.compiler() {
+        Some(Compiler::Rustc) => "Install the Rust that built it with rustup".to_owned(),
+        _ => format!("Run: sudo apt-get install clang-{major} lld-{major}"),
+    };
     Finding::new(Limited, Topic::Compiler, format!("LLVM {major}, which is not installed"))
-        .fix(format!("Only that release can apply its layout. Run: sudo apt-get install clang-{major} lld-{major}"))
+        .fix(format!("Only that release can apply its layout. {way}"))
 }

@@ -41,8 +41,12 @@ pub enum Topic {
     Stops,
     /// Whether look-ahead can follow this machine's C library.
     Bursts,
-    /// The C and C++ compiler.
+    /// The C and C++ compiler that follows a layout of blocks.
     Clang,
+    /// The other C and C++ compiler.
+    Gcc,
+    /// The `go` command.
+    Go,
     /// The Rust compiler.
     Rustc,
     /// The linker.
@@ -77,6 +81,8 @@ impl fmt::Display for Topic {
             Self::Stops => "stops",
             Self::Bursts => "bursts",
             Self::Clang => "clang",
+            Self::Gcc => "gcc",
+            Self::Go => "go",
             Self::Rustc => "rustc",
             Self::Lld => "lld",
             Self::Profdata => "llvm-profdata",

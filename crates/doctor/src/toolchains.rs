@@ -1,7 +1,7 @@
 //! The compilers of this machine, and the tools that they need.
 
 use updraft_io::printable_path;
-use updraft_toolchain::{OLDEST_LLVM, Rustc, Tool};
+use updraft_toolchain::{GoTool, OLDEST_GCC, OLDEST_GO, OLDEST_LLVM, Rustc, Tool};
 
 use crate::Verdict::{Limited, Missing, Works};
 use crate::{Finding, Topic};
@@ -10,13 +10,20 @@ use crate::{Finding, Topic};
 #[derive(Debug, Clone)]
 pub struct Compilers {
     clangs: Vec<Tool>,
+    gcc: Option<Tool>,
     rustc: Option<Rustc>,
+    go: Option<GoTool>,
 }
 
 impl Compilers {
     /// Searches `PATH`.
     pub fn find() -> Self {
-        Self { clangs: Tool::installed("clang"), rustc: Rustc::find() }
+        Self {
+            clangs: Tool::installed("clang"),
+            gcc: Tool::default_gcc(),
+            rustc: Rustc::find(),
+            go: GoTool::find(),
+        }
     }
 
     pub(crate) fn has_llvm(&self, major: u32) -> bool {
@@ -25,7 +32,60 @@ impl Compilers {
     }
 
     /// Checks what optimizing a C or C++ program needs.
-    pub fn examine_clang(&self) -> Vec<Finding> {
+    pub fn examine_c(&self) -> Vec<Finding> {
+        let mut findings = self.examine_clang();
+        let has_clang = findings.iter().all(|finding| finding.verdict != Missing);
+        let gcc = match &self.gcc {
+            Some(gcc) if gcc.major >= OLDEST_GCC => {
+                let when = if has_clang { "with CC=gcc" } else { "in place of clang" };
+                let detail = format!(
+                    "{}, is used {when}. It orders functions, and not their blocks",
+                    located(gcc)
+                );
+                Finding::new(Works, Topic::Gcc, detail)
+            }
+            Some(gcc) => {
+                let detail = format!(
+                    "{}, is too old for updraft optimize, which needs {OLDEST_GCC}",
+                    located(gcc)
+                );
+                Finding::new(if has_clang { Limited } else { Missing }, Topic::Gcc, detail)
+                    .fix("Name a newer one in CC")
+            }
+            None if has_clang => return findings,
+            None => Finding::new(Missing, Topic::Gcc, "not on PATH, and it or clang is needed")
+                .fix("Run: sudo apt-get install gcc g++"),
+        };
+        for finding in
+            findings.iter_mut().filter(|it| gcc.verdict == Works && it.verdict == Missing)
+        {
+            finding.verdict = Limited;
+        }
+        findings.push(gcc);
+        findings
+    }
+
+    /// Checks what optimizing a Go program needs.
+    pub fn examine_go(&self) -> Vec<Finding> {
+        let Some(go) = &self.go else {
+            return vec![Finding::new(
+                Limited,
+                Topic::Go,
+                "not on PATH, and only Go programs need it",
+            )];
+        };
+        let detail = format!("1.{}, {}", go.minor, printable_path(&go.path));
+        if go.minor < OLDEST_GO {
+            let detail =
+                format!("{detail}, is too old for updraft optimize, which needs 1.{OLDEST_GO}");
+            return vec![
+                Finding::new(Missing, Topic::Go, detail).fix("Put a newer go first on PATH"),
+            ];
+        }
+        vec![Finding::new(Works, Topic::Go, detail)]
+    }
+
+    fn examine_clang(&self) -> Vec<Finding> {
         let install = |major| {
             format!(
                 "Run: sudo apt-get install clang-{major} lld-{major} (or your system's equivalent)"

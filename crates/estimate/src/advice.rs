@@ -48,7 +48,7 @@ pub(crate) fn command(
         }
         Some(Compiler::Go) => optimize(&word(format!("go build -o {}", paths[0]))),
         Some(Compiler::Gcc) => format!("CC=gcc CXX=g++ {}", optimize("BUILD")),
-        Some(Compiler::Clang) | None => optimize("BUILD"),
+        _ => optimize("BUILD"),
     }
 }
 

@@ -149,5 +149,6 @@ impl Assessment {
 fn compiler_of(file: &File, named: &[Binary]) -> Option<Compiler> {
     let in_place = Some(Path::new(&file.path)).filter(|path| path.is_absolute());
     let in_place = in_place.and_then(|path| Binary::open(path).ok());
-    Compiler::of(named.iter().chain(&in_place).find(|binary| file.is(binary))?).ok()?
+    updraft_export::compiler_of(named.iter().chain(&in_place).find(|binary| file.is(binary))?)
+        .ok()?
 }

@@ -20,6 +20,7 @@ pub(crate) fn name_of(compiler: Compiler) -> &'static str {
         Compiler::Rustc => "rustc",
         Compiler::Gcc => "gcc",
         Compiler::Go => "go",
+        _ => "another compiler",
     }
 }
 

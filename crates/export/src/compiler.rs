@@ -1,6 +1,7 @@
 //! The compiler that built a binary, and the flags that it needs for each kind of profile.
 
 use updraft_binary::Binary;
+pub use updraft_binary::Compiler;
 
 use crate::marks::Marks;
 use crate::{Error, Kind};
@@ -10,50 +11,28 @@ const CLANG_LINES: &str =
 const CLANG_PROBES: &str = "-fpseudo-probe-for-profiling";
 const RUSTC_LINES: &str = "-Cdebuginfo=1 -Cstrip=none -Csymbol-mangling-version=v0";
 
-/// The compiler that built a binary.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Compiler {
-    /// clang.
-    Clang,
-    /// rustc.
-    Rustc,
-    /// gcc.
-    Gcc,
-    /// Go's own.
-    Go,
-}
-
-impl Compiler {
-    /// The one that left its marks in `binary` or its debug file. Stripping can remove them.
-    pub fn of(binary: &Binary) -> Result<Option<Self>, Error> {
-        Ok(Marks::read(binary)?.compiler)
-    }
-
-    /// Reads the `.comment` section. gcc comes last, since its start-up files are in most programs.
-    pub(crate) fn named_in(comments: &str) -> Option<Self> {
-        let signs =
-            [("rustc version", Self::Rustc), ("clang version", Self::Clang), ("GCC:", Self::Gcc)];
-        signs.into_iter().find(|(sign, _)| comments.contains(sign)).map(|(_, compiler)| compiler)
-    }
+/// Like [`Binary::compiler`], but it also searches a file whose comments were removed.
+pub fn compiler_of(binary: &Binary) -> Result<Option<Compiler>, Error> {
+    Ok(Marks::read(binary)?.compiler)
 }
 
 /// How to get an LLVM profile of that kind. An unknown compiler is taken for clang.
 pub(crate) fn advice(compiler: Option<Compiler>, kind: Kind) -> String {
     match (compiler.unwrap_or(Compiler::Clang), kind) {
-        (Compiler::Clang, Kind::Line) => {
-            format!(
-                "Give the file from before stripping, or build it with `{CLANG_LINES}` and record that"
-            )
-        }
-        (Compiler::Clang, _) => format!(
-            "Build it with `{CLANG_LINES} {CLANG_PROBES}`, do not strip it, and record it again"
-        ),
         (Compiler::Rustc, Kind::Line) => {
             format!("Build it with RUSTFLAGS='{RUSTC_LINES}', and record it again")
         }
         (Compiler::Rustc, _) => "rustc writes none, so use --kind line".into(),
         (Compiler::Gcc, _) => "gcc built it, so build it with -g1, and use --to gcov".into(),
         (Compiler::Go, _) => "Go built it, so use --to pprof".into(),
+        (_, Kind::Line) => {
+            format!(
+                "Give the file from before stripping, or build it with `{CLANG_LINES}` and record that"
+            )
+        }
+        _ => format!(
+            "Build it with `{CLANG_LINES} {CLANG_PROBES}`, do not strip it, and record it again"
+        ),
     }
 }
 

@@ -38,7 +38,7 @@ mod recorded;
 mod report;
 mod stacks;
 
-pub use compiler::Compiler;
+pub use compiler::{Compiler, compiler_of};
 pub use error::{Error, ErrorKind};
 pub use export::{Exported, export, export_together};
 pub use gcov::Gcc;

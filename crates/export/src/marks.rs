@@ -23,14 +23,15 @@ pub(crate) struct Marks {
 
 impl Marks {
     pub(crate) fn read(binary: &Binary) -> Result<Self, Error> {
-        let own = Self::of_file(binary.code_path())?;
+        let mut own = Self::of_file(binary.code_path())?;
+        own.compiler = binary.compiler().or(own.compiler);
         let Some(debug_file) = binary.debug_file() else { return Ok(own) };
         let mut marks = Self::of_file(debug_file)?;
         // Tools differ in which sections they leave in the program.
         if marks.probes.is_empty() {
             (marks.probes, marks.descriptions) = (own.probes, own.descriptions);
         }
-        marks.compiler = marks.compiler.or(own.compiler);
+        marks.compiler = own.compiler;
         marks.is_flow_sensitive |= own.is_flow_sensitive;
         Ok(marks)
     }
@@ -43,17 +44,12 @@ impl Marks {
     fn parse(data: &ReadCache<File>) -> object::Result<Self> {
         let elf = object::File::parse(data)?;
         let section = |name| elf.section_by_name(name).map_or(Ok(&[][..]), |it| it.data());
-        let compiler = match (elf.section_by_name(".go.buildinfo"), section(".comment")?) {
-            (Some(_), _) => Some(Compiler::Go),
-            // Distributions remove the comments, but Rust's standard library still shows.
-            (None, []) => String::from_utf8_lossy(section(".rodata")?)
-                .contains("RUST_BACKTRACE")
-                .then_some(Compiler::Rustc),
-            (None, comments) => Compiler::named_in(&String::from_utf8_lossy(comments)),
-        };
+        // Distributions remove the comments, but Rust's standard library still shows.
+        let is_rust = section(".comment")?.is_empty()
+            && String::from_utf8_lossy(section(".rodata")?).contains("RUST_BACKTRACE");
         let mut variables = elf.symbols().filter(|it| it.kind() == object::SymbolKind::Data);
         Ok(Self {
-            compiler,
+            compiler: is_rust.then_some(Compiler::Rustc),
             is_flow_sensitive: variables.any(|it| it.name() == Ok("__llvm_fs_discriminator__")),
             probes: section(".pseudo_probe")?.to_vec(),
             descriptions: section(".pseudo_probe_desc")?.to_vec(),

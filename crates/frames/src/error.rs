@@ -32,10 +32,10 @@ enum Cause {
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Problem {
     #[error(
-        "it has no debug information. Build it with -g and use the file before it is stripped, or \
+        "it has no debug information. {0}, and use the file before it is stripped, or \
          put its debug file where gdb finds it"
     )]
-    NoDebugInfo,
+    NoDebugInfo(&'static str),
     #[error(
         "its debug file {} is missing or from another build. Put it beside the program, or name \
          the program as it was before it was stripped",
@@ -73,7 +73,7 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         let Cause::Dwarf(error) = &self.0 else { return ErrorKind::Damaged };
         match error.problem() {
-            Some(Problem::NoDebugInfo) => ErrorKind::NoDebugInfo,
+            Some(Problem::NoDebugInfo(_)) => ErrorKind::NoDebugInfo,
             Some(Problem::MissingDebugFile(_) | Problem::MissingSplitFile(_)) => {
                 ErrorKind::MissingFile
             }

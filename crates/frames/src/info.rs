@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use gimli::DwarfPackage;
 use rayon::prelude::*;
-use updraft_binary::{Binary, DebugSections, FileKind};
+use updraft_binary::{Binary, DebugSections, FileKind, Lack};
 
 use crate::budget::{Budget, Meter};
 use crate::code::{Code, covers_any};
@@ -78,8 +78,10 @@ impl DebugInfo {
         };
         info.index = info.read_index().map_err(|problem| Error::new(&info.path, problem))?;
         if info.index.is_empty() {
-            let problem =
-                binary.missing_debug_file().map_or(Problem::NoDebugInfo, Problem::MissingDebugFile);
+            let problem = binary.missing_debug_file().map_or(
+                Problem::NoDebugInfo(binary.remedy(Lack::SourceLines)),
+                Problem::MissingDebugFile,
+            );
             return Err(Error::new(binary.path(), problem));
         }
         Ok(info)

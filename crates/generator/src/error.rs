@@ -31,8 +31,8 @@ impl Error {
         match *self.0 {
             Failure::Binary(_)
             | Failure::Frames(_)
-            | Failure::NoDebugInfo(_)
-            | Failure::NoHashes(_) => ErrorKind::Binary,
+            | Failure::NoDebugInfo(..)
+            | Failure::NoHashes(..) => ErrorKind::Binary,
             Failure::Samples(_) => ErrorKind::Recording,
             Failure::Mismatch { .. } => ErrorKind::Mismatch,
             Failure::Empty { .. } | Failure::NoCompilerCounts { .. } => ErrorKind::Empty,
@@ -65,10 +65,10 @@ pub(crate) enum Failure {
         shown(binary)
     )]
     Mismatch { binary: PathBuf, detail: String },
-    #[error("{}: it has no debug information to take module names from. Build with -g, and keep any .dwp file beside it", shown(.0))]
-    NoDebugInfo(PathBuf),
-    #[error("{}: its block map has no hashes. Build with clang 22 and -mllvm -emit-bb-hash", shown(.0))]
-    NoHashes(PathBuf),
+    #[error("{}: it has no debug information to take module names from. {}, and keep any .dwp file beside it", shown(.0), .1)]
+    NoDebugInfo(PathBuf, &'static str),
+    #[error("{}: its block map has no hashes. {}", shown(.0), .1)]
+    NoHashes(PathBuf, &'static str),
     #[error(
         "a version 0 profile cannot carry {0}. Ask for version 1, which needs LLVM 18 or newer"
     )]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use updraft_binary::Binary;
+use updraft_binary::{Binary, Lack};
 use updraft_layout::{clone_paths, ext_tsp};
 use updraft_layout_formats::{CcProfile, CcVersion, LdProfile};
 use updraft_samples::{ReadOptions, Samples};
@@ -197,13 +197,13 @@ fn explain_empty(binary: &Binary, samples: &Samples, graphs: &Graphs) -> Failure
             samples.binaries_present()
         )
     } else if mapped.sampled_functions == 0 {
-        "Build the code that runs with -fbasic-block-address-map too".to_owned()
+        format!("The code that runs has no block map. {}", binary.remedy(Lack::BlockMap))
     } else if mapped.functions_in_other_sections == mapped.sampled_functions {
         "All are outside .text. Take out their section attributes, or in Google's options message \
          set filter_non_text_functions: false"
             .to_owned()
     } else if graphs.origins.is_empty() {
-        "Keep its symbols, and build with -funique-internal-linkage-names".to_owned()
+        format!("Keep its symbols. {}", binary.remedy(Lack::UniqueNames))
     } else {
         "Record a longer run".to_owned()
     };

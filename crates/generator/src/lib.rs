@@ -21,6 +21,7 @@ mod best;
 mod carry;
 mod directives;
 mod error;
+mod function_order;
 mod generate;
 mod graphs;
 mod next_build;
@@ -36,6 +37,7 @@ mod target;
 
 pub use best::keep_close_to;
 pub use error::{Error, ErrorKind};
+pub use function_order::{FunctionOrder, order_functions};
 pub use generate::{Phase, Profiles, generate, generate_with_plan};
 pub use graphs::GraphStats;
 pub use next_build::{Deployed, generate_for_next_build};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use updraft_binary::Binary;
+use updraft_binary::{Binary, Lack};
 use updraft_io::{counted, grouped, readable_size};
 use updraft_layout::{BlockRef, Layout};
 use updraft_samples::{Coverage, ReadStats, Samples};
@@ -104,9 +104,6 @@ impl Report {
         llvm_major: u32,
         options: &Options,
     ) {
-        self.branches = samples.counts.own_branches();
-        self.hits = samples.counts.own_hits();
-        self.read = samples.stats;
         self.graphs = graphs.stats.clone();
         self.hot_functions =
             graphs.program.functions.iter().filter(|function| function.has_run()).count() as u64;
@@ -120,17 +117,13 @@ impl Report {
         self.hot_bytes = hot().map(|block| u64::from(block.size)).sum();
         self.mapped_bytes = map.blocks().iter().map(|block| u64::from(block.size)).sum();
 
-        self.warnings.extend(samples.remarks);
-        if let Some(first) = samples.skipped.first() {
-            self.warnings
-                .push(format!("skipped {} of the recordings. {first}", samples.skipped.len()));
-        }
+        self.take_from(samples);
         if let Some(own) = binary.llvm_major().filter(|&own| own != llvm_major) {
             self.warnings.push(format!(
                 "the binary was built by LLVM {own}, and the profile is for {llvm_major}. Block IDs hold only for the same compiler"
             ));
         }
-        self.warn_of_losses();
+        self.warn_of_losses(binary);
         self.warn_of_few_samples(options);
         if let Some(forecast) = self.forecast.filter(|it| !it.is_fetch_bound() && !it.lacks_samples)
         {
@@ -142,21 +135,51 @@ impl Report {
         }
     }
 
-    fn warn_of_losses(&mut self) {
+    /// Completes the report on an order of whole functions.
+    pub(crate) fn describe_order(&mut self, binary: &Binary, samples: Samples, options: &Options) {
+        self.coverage = Some(samples.coverage());
+        self.take_from(samples);
+        self.warn_of_losses(binary);
+        self.warn_of_few_samples(options);
+    }
+
+    fn take_from(&mut self, samples: Samples) {
+        self.branches = samples.counts.own_branches();
+        self.hits = samples.counts.own_hits();
+        self.read = samples.stats;
+        self.warnings.extend(samples.remarks);
+        if let Some(first) = samples.skipped.first() {
+            self.warnings
+                .push(format!("skipped {} of the recordings. {first}", samples.skipped.len()));
+        }
+    }
+
+    /// What was laid out: blocks, or else whole functions.
+    fn hot_parts(&self) -> String {
+        let functions = counted(self.hot_functions, "function");
+        match self.hot_blocks {
+            0 => functions,
+            blocks => format!("{} in {functions}", counted(blocks, "block")),
+        }
+    }
+
+    fn warn_of_losses(&mut self, binary: &Binary) {
         let Self { read, graphs, .. } = self;
+        let by_name = format!(
+            "recordings matched by file name, with no build id to confirm it ({}, and give `perf record -z` --buildid-mmap)",
+            binary.remedy(Lack::BuildId)
+        );
+        let namesakes = format!(
+            "hot functions left alone because another has the same name ({})",
+            binary.remedy(Lack::UniqueNames)
+        );
         let losses = [
             (
                 read.truncated_files,
                 "recordings that end early, of which the whole records were used",
             ),
-            (
-                read.files_matched_by_name,
-                "recordings matched by file name, with no build id to confirm it (link with -Wl,--build-id, and give `perf record -z` --buildid-mmap)",
-            ),
-            (
-                graphs.ambiguous_functions,
-                "hot functions left alone because another has the same name (build with -funique-internal-linkage-names)",
-            ),
+            (read.files_matched_by_name, &by_name),
+            (graphs.ambiguous_functions, &namesakes),
             (
                 graphs.unnamed_functions,
                 "hot functions left alone because they have no usable symbol",
@@ -181,12 +204,15 @@ impl Report {
                 0 => String::new(),
                 samples => format!(" in {}", counted(samples, "sample")),
             };
+            let hot = match self.hot_blocks {
+                0 => counted(self.hot_functions, "hot function"),
+                blocks => format!("{} hot blocks", grouped(blocks)),
+            };
             let way = options.way_to_more_samples;
             let way = way.unwrap_or("or with a higher --overhead for `updraft record`");
             self.warnings.push(format!(
-                "{} branches and hits{within} are few for {} hot blocks. Record at least {factor} times as long, {way}",
+                "{} branches and hits{within} are few for {hot}. Record at least {factor} times as long, {way}",
                 grouped(coverage.observations),
-                grouped(self.hot_blocks),
             ));
         }
     }
@@ -227,9 +253,8 @@ impl fmt::Display for Report {
         }
         write!(
             out,
-            "Hot code   {} in {}, {} of {}",
-            counted(self.hot_blocks, "block"),
-            counted(self.hot_functions, "function"),
+            "Hot code   {}, {} of {}",
+            self.hot_parts(),
             readable_size(self.hot_bytes),
             readable_size(self.mapped_bytes)
         )?;

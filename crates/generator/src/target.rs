@@ -1,6 +1,6 @@
 //! What the LLVM that will read the cc profile accepts.
 
-use updraft_binary::Binary;
+use updraft_binary::{Binary, Lack};
 use updraft_layout_formats::CcVersion;
 
 use crate::error::Failure;
@@ -73,7 +73,7 @@ impl Target {
                 Err(Failure::CloningPreset)
             }
             _ if options.write_hashes && self.reads_counts() && !has_hashes() => {
-                Err(Failure::NoHashes(binary.path().to_owned()))
+                Err(Failure::NoHashes(binary.path().to_owned(), binary.remedy(Lack::BlockHashes)))
             }
             _ => Ok(()),
         }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use updraft_export::Peaks;
 use updraft_report::Page;
-use updraft_toolchain::{Built, Layout, LayoutFiles, Pgo, Stage, Tuning, WorkFolder, link_or_copy};
+use updraft_toolchain::{
+    Built, Layout, LayoutFiles, Pgo, Stage, Tuning, WorkFolder, copy_counts, link_or_copy,
+};
 
 use crate::copies::{copy_all, numbered};
 use crate::error::cannot;
@@ -53,6 +55,8 @@ pub(crate) struct Candidate<'a> {
     /// Whether those are the user's files, and no build of this run.
     pub(crate) are_recorded_binaries_given: bool,
     pub(crate) layout: Option<Layout>,
+    /// How many symbols of a new order of functions the recorded build had in that order by chance.
+    pub(crate) placed_unasked: Option<usize>,
     pub(crate) heat: Option<Heat>,
     pub(crate) page: Option<Page>,
     pub(crate) findings: Findings,
@@ -76,6 +80,7 @@ impl<'a> Candidate<'a> {
             recorded_binaries: Vec::new(),
             are_recorded_binaries_given: false,
             layout: None,
+            placed_unasked: None,
             heat: None,
             page: None,
             findings: Findings::default(),
@@ -151,6 +156,18 @@ impl<'a> Candidate<'a> {
         Ok(kept)
     }
 
+    /// Gives the later builds a copy of this `.profdata` file, or of this folder of gcc's counts.
+    pub(crate) fn use_compiler_profile(&mut self, path: &Path) -> Result<(), Error> {
+        let mut kept = self.folder().join(saved::GCC_COUNTS);
+        if path.is_dir() {
+            copy_counts(path, &kept)?;
+        } else {
+            kept = self.keep(path, saved::COMPILER_PROFILE)?;
+        }
+        self.pgo = Pgo::Use(kept);
+        Ok(())
+    }
+
     /// Keeps the last build as the candidate's result.
     pub(crate) fn keep_programs(&mut self) -> Result<(), Error> {
         self.keep_all(&self.built().paths(), PROGRAM).map(drop)
@@ -177,7 +194,8 @@ impl<'a> Candidate<'a> {
                 let public = self.work.fresh(public_name)?;
                 for entry in fs::read_dir(own).map_err(cannot("read", own))? {
                     let entry = entry.map_err(cannot("read", own))?;
-                    link_or_copy(&entry.path(), &public.join(entry.file_name()))?;
+                    let copy = if entry.path().is_dir() { copy_counts } else { link_or_copy };
+                    copy(&entry.path(), &public.join(entry.file_name()))?;
                 }
             } else {
                 let public = numbered(&self.work.path().join(public_name), own.len());

@@ -29,6 +29,7 @@ mod missed;
 mod observer;
 mod outcome;
 mod phase;
+mod reach;
 mod recipe;
 mod requirement;
 mod run;

@@ -95,6 +95,13 @@ impl Heat {
         Self(functions)
     }
 
+    /// The functions of an order, with their shares of the execution.
+    pub(crate) fn of_ordered(shares: Vec<(Box<[u8]>, f64)>) -> Self {
+        let function =
+            |(name, share)| MissedFunction { name, share, cause: Cause::NotApplied, origin: None };
+        Self(shares.into_iter().map(function).collect())
+    }
+
     /// Each function's share of the execution, times `factor`.
     pub(crate) fn weights(&self, factor: f64) -> HashMap<Box<[u8]>, f64> {
         self.0.iter().map(|it| (it.name.clone(), it.share * factor)).collect()

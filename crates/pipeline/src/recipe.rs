@@ -37,10 +37,14 @@ pub enum Step {
     LayOut,
     /// Derives the layout from the counts that the compiler has stored in the mapped build.
     LayOutByCompilerCounts,
+    /// Derives an order of whole functions from the recordings, as the layout.
+    OrderFunctions,
     /// Makes the layout ask for huge pages.
     UseHugePages,
     /// Checks the laid-out build. If some functions are stale, it builds again without them.
     Verify,
+    /// Checks the ordered build. If the compiler has made new copies of functions, it builds again.
+    VerifyOrder,
     /// Takes the compiler profile from this file.
     UseCompilerProfile(PathBuf),
     /// Takes the compiler's sample profile from this file.
@@ -65,6 +69,23 @@ pub enum Build {
     Mapped,
     /// The code follows the layout.
     LaidOut,
+    /// The program can be recorded, though its compiler writes no block map.
+    Recordable,
+    /// The same, with the compiler's profile.
+    Guided,
+    /// The functions follow the layout, and their blocks the compiler.
+    Ordered,
+}
+
+impl Build {
+    /// The build that has its part in a recipe for a block layout.
+    pub(crate) fn role(self) -> Self {
+        match self {
+            Self::Recordable | Self::Guided => Self::Mapped,
+            Self::Ordered => Self::LaidOut,
+            _ => self,
+        }
+    }
 }
 
 /// Where the compiler's own profile comes from.
@@ -75,7 +96,7 @@ pub enum CompilerProfile {
     None,
     /// From training an instrumented build.
     Instrumented,
-    /// From this `.profdata` file.
+    /// From this `.profdata` file, or for gcc this folder of `.gcda` files.
     Saved(PathBuf),
 }
 
@@ -115,7 +136,9 @@ impl Step {
             Self::Build(Build::LaidOut) => Some(Capability::BlockLayout),
             Self::Count | Self::UseCompilerProfile(_) => Some(Capability::CompilerProfile),
             Self::Export | Self::UseSampleProfile(_) => Some(Capability::SampleProfile),
-            Self::Build(Build::Ordinary)
+            Self::Build(Build::Ordered) | Self::VerifyOrder => Some(Capability::FunctionOrder),
+            Self::Build(Build::Ordinary | Build::Recordable | Build::Guided)
+            | Self::OrderFunctions
             | Self::Tune(_)
             | Self::LayOutByCompilerCounts
             | Self::UseHugePages
@@ -129,14 +152,16 @@ impl Step {
 
     fn needs(&self) -> &'static [Product] {
         match self {
-            Self::Build(Build::LaidOut) | Self::UseHugePages => &[Product::Layout],
+            Self::Build(Build::LaidOut | Build::Ordered) | Self::UseHugePages => &[Product::Layout],
             Self::Count => &[Product::Program(Build::Instrumented)],
             Self::Record => &[Product::Program(Build::Mapped)],
             Self::LayOutByCompilerCounts => {
                 &[Product::SampleProfile, Product::Program(Build::Mapped)]
             }
-            Self::LayOut | Self::Export => &[Product::RecordedBinary, Product::Recordings],
-            Self::Verify => &[Product::Program(Build::LaidOut)],
+            Self::LayOut | Self::OrderFunctions | Self::Export => {
+                &[Product::RecordedBinary, Product::Recordings]
+            }
+            Self::Verify | Self::VerifyOrder => &[Product::Program(Build::LaidOut)],
             Self::Build(_)
             | Self::Tune(_)
             | Self::UseCompilerProfile(_)
@@ -149,13 +174,16 @@ impl Step {
 
     fn gives(&self) -> Vec<Product> {
         match self {
-            Self::Build(Build::Mapped) => {
+            Self::Build(build) if build.role() == Build::Mapped => {
                 vec![Product::Program(Build::Mapped), Product::RecordedBinary]
             }
-            Self::Build(build) => vec![Product::Program(*build)],
+            Self::Build(build) => vec![Product::Program(build.role())],
             Self::Record | Self::UseRecordings(_) => vec![Product::Recordings],
             Self::UseRecordedBinary(_) => vec![Product::RecordedBinary],
-            Self::LayOut | Self::LayOutByCompilerCounts | Self::UseLayout(_) => {
+            Self::LayOut
+            | Self::LayOutByCompilerCounts
+            | Self::OrderFunctions
+            | Self::UseLayout(_) => {
                 vec![Product::Layout]
             }
             Self::Export => vec![Product::SampleProfile],
@@ -163,6 +191,7 @@ impl Step {
             | Self::Count
             | Self::UseHugePages
             | Self::Verify
+            | Self::VerifyOrder
             | Self::UseCompilerProfile(_)
             | Self::UseSampleProfile(_) => Vec::new(),
         }
@@ -213,9 +242,9 @@ impl Recipe {
             }
             if let Step::Build(build) = step {
                 products.retain(|product| !matches!(product, Product::Program(_)));
-                is_deliverable = matches!(build, Build::Ordinary | Build::Mapped);
+                is_deliverable = matches!(build.role(), Build::Ordinary | Build::Mapped);
             }
-            is_deliverable |= *step == Step::Verify;
+            is_deliverable |= matches!(step, Step::Verify | Step::VerifyOrder);
             products.extend(step.gives());
         }
         if !is_deliverable {

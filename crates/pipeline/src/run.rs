@@ -35,6 +35,7 @@ pub fn optimize(
 ) -> Result<Outcome, Error> {
     let _turn = take_turn();
 
+    let config = &config.suited_to(project.toolchain());
     let reporter = Reporter::new(observer, work.path().join(LOGS), config.timeout);
     let mut run = Run { project, work, config, reporter, started: Instant::now() };
     if let Err(error) = run.check() {
@@ -80,7 +81,9 @@ impl<'a> Run<'a> {
     fn check(&self) -> Result<(), Error> {
         self.config.check()?;
         match &self.config.method {
-            Method::Recipe(recipe) => self.check_inputs(recipe)?,
+            Method::Recipe(recipe) => {
+                self.check_tools(recipe).and_then(|()| self.check_inputs(recipe))?
+            }
             Method::Search(search) => self.check_search(search)?,
         }
         self.keep_shipped()?;

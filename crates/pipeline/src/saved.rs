@@ -5,13 +5,18 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use updraft_io::{read_text, replace_file};
-use updraft_toolchain::{Layout, LayoutFiles, Pgo, Placement, Stage, Tuning, copy_file, shown};
+use updraft_toolchain::{
+    Layout, LayoutFiles, Pgo, Placement, Stage, Tuning, copy_counts, copy_file, remove_counts,
+    shown,
+};
 
 use crate::error::{cannot, fail};
 use crate::{Build, Error, Recipe, Step};
 
 /// The compiler's own profile, from an instrumented build.
 pub(crate) const COMPILER_PROFILE: &str = "pgo.profdata";
+/// The same for gcc, which reads a folder.
+pub(crate) const GCC_COUNTS: &str = "gcc-counts";
 pub(crate) const SAMPLE_PROFILE: &str = "samples.prof";
 const RECIPE: &str = "recipe.json";
 const FORMAT: u32 = 1;
@@ -46,7 +51,7 @@ impl Saved {
         let absolute = std::path::absolute(folder).map_err(cannot("read", folder))?;
         let existing = |name| Some(absolute.join(name)).filter(|path| path.exists());
         let settings = existing(RECIPE).map_or_else(|| Ok(Settings::default()), |it| read(&it))?;
-        let pgo = existing(COMPILER_PROFILE).map(Pgo::Use);
+        let pgo = existing(COMPILER_PROFILE).or_else(|| existing(GCC_COUNTS)).map(Pgo::Use);
         Ok(Self {
             pgo: pgo.or_else(|| existing(SAMPLE_PROFILE).map(Pgo::UseSamples)).unwrap_or_default(),
             tuning: settings.tuning,
@@ -109,13 +114,16 @@ pub(crate) fn save(
     fs::create_dir_all(folder).map_err(cannot("create", folder))?;
     let files = layout.map(|layout| layout.save(folder)).transpose()?;
     let profile = match pgo {
+        Pgo::Use(counts) if counts.is_dir() => Some((GCC_COUNTS, counts)),
         Pgo::Use(file) => Some((COMPILER_PROFILE, file)),
         Pgo::UseSamples(file) => Some((SAMPLE_PROFILE, file)),
         _ => None,
     };
-    for name in [COMPILER_PROFILE, SAMPLE_PROFILE] {
+    for name in [COMPILER_PROFILE, GCC_COUNTS, SAMPLE_PROFILE] {
         match profile.filter(|it| it.0 == name) {
+            Some((GCC_COUNTS, counts)) => copy_counts(counts, &folder.join(name))?,
             Some((_, file)) => copy_file(file, &folder.join(name))?,
+            None if name == GCC_COUNTS => remove_counts(&folder.join(name))?,
             None => remove(&folder.join(name))?,
         }
     }

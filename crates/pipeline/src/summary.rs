@@ -94,9 +94,10 @@ fn finding_lines(findings: &Findings) -> Vec<String> {
             [verification.functions, verification.blocks, verification.symbols].map(|tally| {
                 format!("{} of {}", grouped(tally.placed as u64), grouped(tally.asked as u64))
             });
-        lines.push(format!(
-            "Verified   {functions} functions and {blocks} blocks in place, {symbols} symbols in order"
-        ));
+        lines.push(match verification.functions.asked {
+            0 => format!("Verified   {symbols} symbols in order"),
+            _ => format!("Verified   {functions} functions and {blocks} blocks in place, {symbols} symbols in order"),
+        });
     }
     if let Some(unwinding) = &findings.unwinding {
         lines.push(format!(

@@ -11,16 +11,21 @@ use std::process::{Command, Stdio};
 /// The first LLVM that writes a block map into a laid-out binary, which verification reads.
 pub const OLDEST_LLVM: u32 = 19;
 
+/// The first gcc whose counts can be moved to another folder, with `-fprofile-prefix-path`.
+pub const OLDEST_GCC: u32 = 11;
+/// The minor version of the first Go in which `-pgo` is more than a preview.
+pub const OLDEST_GO: u32 = 21;
+
 /// Programs that stand in for a compiler and run the next one of that name.
 pub(crate) const LAUNCHERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 
-/// One of LLVM's programs.
+/// One of LLVM's programs, or gcc.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tool {
     /// Where it is. Links are not resolved, as these programs act on the name that they are run by.
     pub path: PathBuf,
-    /// Its LLVM release.
+    /// Its release.
     pub major: u32,
 }
 
@@ -46,6 +51,19 @@ impl Tool {
         Self::named("clang")
             .filter(|clang| clang.major >= OLDEST_LLVM)
             .or_else(|| Self::installed("clang").into_iter().next())
+    }
+
+    /// The program at `path`, if it is gcc. Its banner has whatever name it was run by, so its
+    /// macros decide.
+    pub(crate) fn gcc_at(path: &Path) -> Option<Self> {
+        let macros = answer(path, &["-dM", "-E", "-xc", "/dev/null"])?;
+        let major = leading_number(macros.split_once("#define __GNUC__ ")?.1)?;
+        (!macros.contains("__clang__")).then(|| Self { path: path.to_owned(), major })
+    }
+
+    /// The gcc to build with when `CC` names none, and no clang is fit.
+    pub fn default_gcc() -> Option<Self> {
+        ["gcc", "cc"].into_iter().find_map(|name| Self::gcc_at(&on_path(name)?))
     }
 
     /// The program `name` of the same release, such as this clang's `ld.lld`.
@@ -100,6 +118,25 @@ impl Rustc {
     /// An `llvm-profdata` that reads the counts of the programs that it instruments.
     pub fn profdata(&self) -> Option<Tool> {
         Tool::of_release("llvm-profdata", self.llvm_major, Some(self.tools.join("llvm-profdata")))
+    }
+}
+
+/// The `go` command of `PATH`.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct GoTool {
+    /// Where it is.
+    pub path: PathBuf,
+    /// Such as 26 for Go 1.26. A module in the current folder may have chosen it.
+    pub minor: u32,
+}
+
+impl GoTool {
+    /// Asks it for its release.
+    pub fn find() -> Option<Self> {
+        let path = on_path("go")?;
+        let minor = leading_number(answer(&path, &["version"])?.split_once("go1.")?.1)?;
+        Some(Self { path, minor })
     }
 }
 

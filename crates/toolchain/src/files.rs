@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Permissions, TryLockError};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -90,6 +90,23 @@ pub fn copy_file(from: &Path, to: &Path) -> Result<(), Error> {
     Ok(staged.commit()?)
 }
 
+/// The regular files under `folder`, sorted, by their paths from there.
+pub(crate) fn all_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let (mut pending, mut found) = (vec![PathBuf::new()], Vec::new());
+    while let Some(inner) = pending.pop() {
+        for entry in fs::read_dir(folder.join(&inner)).map_err(cannot("read", folder))? {
+            let entry = entry.map_err(cannot("read", folder))?;
+            match entry.file_type().map_err(cannot("read", folder))? {
+                kind if kind.is_dir() => pending.push(inner.join(entry.file_name())),
+                kind if kind.is_file() => found.push(inner.join(entry.file_name())),
+                _ => {}
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
 /// Gives `to` the content of `from`, by a hard link where the file system allows one.
 pub fn link_or_copy(from: &Path, to: &Path) -> Result<(), Error> {
     remove(to)?;
@@ -116,6 +133,12 @@ fn unless_absent(result: io::Result<()>) -> io::Result<()> {
 /// Writes a scratch file, which needs no sync.
 pub(crate) fn write(path: &Path, content: &[u8]) -> Result<(), Error> {
     fs::write(path, content).map_err(cannot("write", path))
+}
+
+/// Adds to a scratch file in one write, so that parallel wrappers can share it.
+pub(crate) fn append(path: &Path, content: &[u8]) -> Result<(), Error> {
+    let file = File::options().append(true).create(true).open(path);
+    file.and_then(|mut file| file.write_all(content)).map_err(cannot("write", path))
 }
 
 pub(crate) fn write_script(path: &Path, content: &[u8]) -> Result<(), Error> {

@@ -8,10 +8,10 @@ use std::path::Path;
 use twox_hash::XxHash3_128;
 
 use crate::error::cannot;
-use crate::{Error, Pgo, ledger};
+use crate::{Error, Pgo, gcc, ledger};
 
 /// A hash of the inputs that some part of a build depends on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Key(u128);
 
 impl Key {
@@ -21,6 +21,11 @@ impl Key {
             Pgo::Off => Self(0),
             // The compiler does not read this folder. It writes the path into the program.
             Pgo::Instrument(folder) => Self(1).and(folder.as_os_str().as_encoded_bytes()),
+            Pgo::Use(folder) if folder.is_dir() => {
+                gcc::counts::files_in(folder)?.iter().try_fold(Self(4), |key, name| {
+                    key.and(name.as_os_str().as_encoded_bytes()).and_file(&folder.join(name))
+                })?
+            }
             Pgo::Use(file) => Self(2).and_file(file)?,
             Pgo::UseSamples(file) => Self(3).and_file(file)?,
         })

@@ -1,4 +1,4 @@
-//! Drives clang, lld and cargo, and verifies what they produced.
+//! Drives clang, gcc, cargo and Go, and verifies what they produced.
 //!
 //! A [`Project`] is built once for each [`Stage`], by its own build system. Wrappers around its
 //! compilers add the flags that its [`Toolchain`] gives for the stage. The caller starts the build
@@ -12,12 +12,15 @@
 //! assert!(Clang.flags(&mapped).compile.contains(&"-fbasic-block-address-map".into()));
 //! ```
 
+mod build_command;
 mod cargo;
 mod cc;
 mod clang;
 mod discovery;
 mod error;
 mod files;
+mod gcc;
+mod go;
 mod key;
 mod layout;
 mod ledger;
@@ -30,13 +33,16 @@ mod stage;
 mod toolchain;
 mod wrapper;
 
+pub use build_command::BuildRequest;
 pub use cargo::{CargoProject, CargoRequest, Rust};
-pub use clang::{Clang, ClangProject};
-pub use discovery::{OLDEST_LLVM, Rustc, Tool};
+pub use cc::{CcProject, ClangProject};
+pub use clang::Clang;
+pub use discovery::{GoTool, OLDEST_GCC, OLDEST_GO, OLDEST_LLVM, Rustc, Tool};
 pub use error::{Error, ErrorKind, shown};
 pub use files::{WorkFolder, copy_file, link_or_copy};
+pub use gcc::counts::{copy_counts, remove_counts};
 pub use layout::{Drift, Layout, Part, Tally, Verification, verify_unwinding};
 pub use project::{Built, Ending, Project};
 pub use stage::{LayoutFiles, Pgo, Placement, Stage, Tuning};
-pub use toolchain::{Capability, Flags, Toolchain};
+pub use toolchain::{Capability, Flags, SampleFormat, Toolchain};
 pub use wrapper::{WRAPPER_COMMAND, run_wrapper};

@@ -4,6 +4,12 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::{fail, shown};
+use crate::{Error, files};
+
+/// The first bytes of a profile for gcc's `-fauto-profile`.
+const GCC_SAMPLES: &[u8; 4] = b"adcg";
+
 /// One build of a program.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -45,9 +51,9 @@ pub enum Placement {
     /// The compiler places the code.
     #[default]
     Ordinary,
-    /// The compiler places the code, and writes a block map.
+    /// The compiler places the code, and the program can be recorded. LLVM writes a block map.
     Mapped,
-    /// The code follows a layout. The result has a block map too.
+    /// The code follows a layout. The result can be recorded too.
     LaidOut(LayoutFiles),
 }
 
@@ -76,7 +82,7 @@ pub enum Pgo {
     Off,
     /// The program writes its counts into this folder.
     Instrument(PathBuf),
-    /// The compiler reads this `.profdata` file.
+    /// The compiler reads this `.profdata` file, or gcc this folder of `.gcda` files.
     Use(PathBuf),
     /// The compiler reads this sample profile, which needs [`Tuning::line_tables`].
     UseSamples(PathBuf),
@@ -100,6 +106,28 @@ impl Stage {
         // The pattern names every field, so that a new one cannot be forgotten here.
         matches!(self, Self { placement: Placement::Ordinary, pgo: Pgo::Off, tuning }
             if *tuning == Tuning::default())
+    }
+
+    /// Fails if `compiler` is gcc and a file is not for gcc, or the other way round.
+    pub(crate) fn check_files(&self, compiler: &str, is_gcc: bool) -> Result<(), Error> {
+        let profile = match &self.pgo {
+            // clang also takes a folder, and reads the file of this name in it.
+            Pgo::Use(path) => {
+                Some((&**path, path.is_dir() && !path.join("default.profdata").exists()))
+            }
+            Pgo::UseSamples(path) => Some((&**path, files::starts_with(path, GCC_SAMPLES))),
+            _ => None,
+        };
+        let layout = self.layout().map(|layout| (&*layout.ld, !layout.cc.exists()));
+        let mut existing = profile.into_iter().chain(layout).filter(|it| it.0.exists());
+        if let Some((path, _)) = existing.find(|it| it.1 != is_gcc) {
+            fail!(
+                File,
+                "{} was not made for {compiler}. Train again, or set CC to the compiler that it was made for",
+                shown(path)
+            );
+        }
+        Ok(())
     }
 
     pub(crate) fn is_mapped(&self) -> bool {

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::Stage;
+use crate::{Error, Stage, gcc};
 
-/// The section names that only code built with a toolchain's flags has. By these the ledger
+/// The names of sections and symbols that only code built with a toolchain's flags has. By these the ledger
 /// recognizes such code after another tool has copied or archived it.
-pub(crate) const MARKS: [&[u8]; 2] = [b".llvm_bb_addr_map", b"__llvm_prf_"];
+pub(crate) const MARKS: [&[u8]; 3] = [b".llvm_bb_addr_map", b"__llvm_prf_", gcc::MARK.as_bytes()];
 
 /// A compiler with its linker.
 pub trait Toolchain {
@@ -18,6 +18,28 @@ pub trait Toolchain {
 
     /// What to add to the user's flags for `stage`, which must need only those capabilities.
     fn flags(&self, stage: &Stage) -> Flags;
+
+    /// Fails if the profile or the layout of `stage` was made for another toolchain.
+    fn check(&self, _stage: &Stage) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The sample profiles that it reads, if it reads any.
+    fn sample_format(&self) -> SampleFormat {
+        SampleFormat::Llvm
+    }
+}
+
+/// The file format of a sample profile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SampleFormat {
+    /// LLVM's, by line.
+    Llvm,
+    /// That of `-fauto-profile`, for this release of gcc.
+    Gcov(u32),
+    /// That of `go build -pgo`.
+    Pprof,
 }
 
 /// Something that a build can ask of a compiler. It displays as the words that follow "can".
@@ -36,21 +58,10 @@ pub enum Capability {
     SampleProfile,
     /// Linking again under LTO without generating the same code again.
     LinkCache,
-}
-
-impl Capability {
-    pub(crate) const ALL: &[Self] = &[
-        Self::BlockMap,
-        Self::BlockLayout,
-        Self::Instrumentation,
-        Self::CompilerProfile,
-        Self::SampleProfile,
-        Self::LinkCache,
-    ];
-    /// Every compiler that is built on LLVM has these.
-    pub(crate) const OF_LLVM: &[Self] = Self::ALL.split_at(4).0;
-    /// Those of one that also lets LLVM read samples.
-    pub(crate) const WITH_SAMPLES: &[Self] = Self::ALL.split_at(5).0;
+    /// Placing whole functions as a layout says, with no block map.
+    FunctionOrder,
+    /// Reading the folder that an instrumented program has written, with no tool to merge it.
+    UnmergedCounts,
 }
 
 impl fmt::Display for Capability {
@@ -62,6 +73,8 @@ impl fmt::Display for Capability {
             Self::CompilerProfile => "optimize with a profile",
             Self::SampleProfile => "read a sample profile",
             Self::LinkCache => "reuse the code of an earlier link",
+            Self::FunctionOrder => "follow an order of functions",
+            Self::UnmergedCounts => "read counts that are not merged",
         })
     }
 }

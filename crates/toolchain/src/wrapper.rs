@@ -11,7 +11,8 @@ use updraft_io::{read_file, shell_word};
 
 use crate::cargo::SampleOptions;
 use crate::error::{cannot, fail, shown};
-use crate::{Error, ErrorKind, Stage, cargo, clang, files};
+use crate::gcc::Gcc;
+use crate::{Error, ErrorKind, Stage, cargo, cc, files, gcc, go};
 
 /// The subcommand under which the program that drives a [`Project`](crate::Project) must call
 /// [`run_wrapper`], with the arguments after `--`.
@@ -30,7 +31,11 @@ pub(crate) struct Plan {
     /// The lld for each clang, or the only one under cargo.
     pub(crate) linkers: Vec<(PathBuf, PathBuf)>,
     pub(crate) strip: Option<PathBuf>,
-    /// Whether gcc may compile objects before clang has.
+    /// The toolchain of a C build, unless that is clang.
+    pub(crate) gcc: Option<Gcc>,
+    /// The minor version of Go, in a build of that.
+    pub(crate) go_minor: u32,
+    /// Whether another compiler may compile objects before the chosen one has.
     pub(crate) allows_mixing: bool,
     /// How rustc is asked for sample profiles.
     pub(crate) sample_options: SampleOptions,
@@ -54,13 +59,13 @@ impl Plan {
         self.work.join("links")
     }
 
-    /// Where ThinLTO keeps the code of the current layout, so that a second link is quick.
+    /// Where the code that LTO has generated is kept, so that a second link is quick.
     pub(crate) fn lto_cache(&self) -> PathBuf {
         self.work.join("lto-cache")
     }
 
-    /// Where the wrappers keep the bitcode that they have compiled under the current flags.
-    pub(crate) fn kept_bitcode(&self) -> PathBuf {
+    /// Where the wrappers keep the objects that they have compiled under the current flags.
+    pub(crate) fn kept_objects(&self) -> PathBuf {
         self.work.join("bitcode")
     }
 
@@ -90,15 +95,22 @@ impl Plan {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
     Clang,
-    /// A C compiler that cannot follow a layout, such as gcc.
+    Gcc,
+    /// The program through which gcc's link runs LTO.
+    GccLto,
+    /// A C compiler that cannot take the flags of the chosen one.
     Unfit,
     Rustc,
+    Go,
 }
 
 impl Dialect {
     fn word(self) -> &'static str {
         match self {
             Self::Clang => "clang",
+            Self::Gcc => "gcc",
+            Self::GccLto => "gcc-lto",
+            Self::Go => "go",
             Self::Unfit => "unfit",
             Self::Rustc => "rustc",
         }
@@ -125,8 +137,14 @@ pub fn run_wrapper(arguments: &[OsString]) -> Result<u8, Error> {
     let compiler = Path::new(compiler);
     let status = if word == Dialect::Rustc.word() {
         cargo::wrapper::run(&plan, compiler, arguments)?
+    } else if word == Dialect::Go.word() {
+        go::wrapper::run(&plan, compiler, arguments)?
+    } else if word == Dialect::GccLto.word() {
+        gcc::lto_cache::run(&plan, compiler, arguments)?
     } else {
-        clang::wrapper::run(&plan, compiler, word == Dialect::Clang.word(), arguments)?
+        // A build can remember the wrapper of an earlier run, which chose the other compiler.
+        let chosen = if plan.gcc.is_some() { Dialect::Gcc } else { Dialect::Clang };
+        cc::wrapper::run(&plan, compiler, word == chosen.word(), arguments)?
     };
     Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8)
 }

@@ -8,7 +8,7 @@ mod parts;
 
 use std::path::{Path, PathBuf};
 
-use updraft_binary::Binary;
+use updraft_binary::{Binary, Lack};
 use updraft_generator::{Options, generate_with_outline};
 use updraft_io::{StagedFile, counted, is_same_file};
 use updraft_report::Page;
@@ -91,7 +91,7 @@ pub fn of_files(
     let no_layout = match (known, context.binary()?) {
         (Some(Family::Native), None) => Some(Warning::NoBinary),
         (Some(Family::Native), Some(binary)) if binary.require_block_map().is_err() => {
-            Some(Warning::NoBlockMap)
+            Some(Warning::NoBlockMap(binary.remedy(Lack::BlockMap)))
         }
         // Some of the inputs of a layout have no magic number.
         (Some(Family::Native) | None, Some(binary)) => {

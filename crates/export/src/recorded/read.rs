@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use tempfile::NamedTempFile;
-use updraft_binary::Binary;
+use updraft_binary::{Binary, Lack};
 use updraft_io::{FileError, grouped};
 use updraft_samples::{Counts, ReadOptions};
 
@@ -36,10 +36,10 @@ impl Recorded {
             warnings.push("a recording ends early, and only its start was read".into());
         }
         if samples.stats.files_matched_by_name > 0 {
-            warnings.push(
-                "no build id confirms that this binary is the one that ran. Link with -Wl,--build-id"
-                    .into(),
-            );
+            warnings.push(format!(
+                "no build id confirms that this binary is the one that ran. {}",
+                binary.remedy(Lack::BuildId)
+            ));
         }
         Ok(Self { samples, files, warnings, event: options.event.clone(), _copies: copies })
     }

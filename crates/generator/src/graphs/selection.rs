@@ -1,6 +1,6 @@
 //! Chooses the functions that have samples, and that a profile can name without ambiguity.
 
-use updraft_binary::{Binary, CompileUnits, Function, FunctionId, LinkAddress};
+use updraft_binary::{Binary, CompileUnits, Function, FunctionId, Lack, LinkAddress};
 
 use super::GraphStats;
 use super::namesakes::{Namesakes, module};
@@ -105,7 +105,10 @@ fn compile_units(
     match binary.compile_units() {
         // Without them the namesakes are left alone, and the report says so.
         units if !options.all_module_names => Ok(units.unwrap_or_default()),
-        Ok(units) if units.is_empty() => Err(Failure::NoDebugInfo(binary.path().to_owned()).into()),
+        Ok(units) if units.is_empty() => {
+            Err(Failure::NoDebugInfo(binary.path().to_owned(), binary.remedy(Lack::SourceLines))
+                .into())
+        }
         units => Ok(units?),
     }
 }

@@ -11,6 +11,7 @@ use super::plan::{COUNTING, Series};
 use super::yardstick::Yardstick;
 use super::{Contest, Entry, Search, Standing};
 use crate::candidate::Candidate;
+use crate::reach::Reach;
 use crate::run::Run;
 use crate::{Build, Error, ErrorKind, PhaseKind, Recipe, Step, WarningKind, interrupt};
 
@@ -44,7 +45,7 @@ impl<'a> Field<'a> {
     /// Leaves a build that passed in the tree, since its libraries serve all timed runs.
     pub(super) fn make(run: &mut Run<'a>, search: &Search) -> Result<Self, Error> {
         let mut field = Self::with_ordinary_build(run)?;
-        let mut plan = search.plan();
+        let mut plan = search.plan(Reach::of(run.project.toolchain()));
         while !plan.is_empty() {
             let series = plan.remove(0);
             let before = field.passed.len();
@@ -99,13 +100,8 @@ impl<'a> Field<'a> {
             if has_huge_pages && !self.may_gain_from_huge_pages(run) {
                 break;
             }
-            // Huge pages change only the link, so with its cache they cost next to nothing.
-            let has_cache = run.project.toolchain().capabilities().contains(&Capability::LinkCache);
-            let costly =
-                if has_huge_pages && series.has_lto && has_cache { &[] } else { &recipe.steps[..] };
-            let fits = self.budget.allows(costly, run.started.elapsed(), self.passed.len());
-            let has_tools = run.check_inputs(&recipe);
-            if !fits && has_tools.is_ok() {
+            let has_tools = run.check_tools(&recipe);
+            if has_tools.is_ok() && !self.has_time_for(run, &recipe, series.has_lto) {
                 self.contest.untried.push(recipe.name);
                 break;
             }
@@ -113,20 +109,10 @@ impl<'a> Field<'a> {
                 Some(index) => self.candidate(index).continued_as(&recipe.name)?,
                 None => Candidate::open(run.work, &recipe.name)?,
             };
-            if has_tools.is_ok() {
-                run.reporter.observer().candidate_started(&recipe.name);
-            }
-            let started = Instant::now();
-            let made = has_tools.and_then(|()| self.follow(run, &recipe, &mut candidate));
-            let mut entry = entry(&candidate, started, Standing::Passed);
-            let checked = made.and_then(|()| self.yardstick.check(run, &candidate));
+            let checked = self.enter(run, &recipe, &mut candidate, has_tools);
             interrupt::check()?;
-            if let Err(error) = &checked {
-                run.reporter.observer().candidate_dropped(&recipe.name, &error.to_string());
-                entry.standing = Standing::Dropped(error.to_string());
-            }
-            self.contest.entries.push(entry);
             if let Err(error) = checked {
+                run.reporter.observer().candidate_dropped(&recipe.name, &error.to_string());
                 return Ok(Some(error.kind()));
             }
             if candidate.layout.is_some() {
@@ -137,6 +123,38 @@ impl<'a> Field<'a> {
             self.in_tree = base;
         }
         Ok(None)
+    }
+
+    fn has_time_for(&self, run: &Run, recipe: &Recipe, has_lto: bool) -> bool {
+        // Huge pages change only the link. With gcc that is all that is redone, and with LLVM if
+        // it has a cache for LTO.
+        let only_links =
+            run.can(Capability::FunctionOrder) || has_lto && run.can(Capability::LinkCache);
+        let is_free = only_links && recipe.steps.contains(&Step::UseHugePages);
+        let costly = if is_free { &[] } else { &recipe.steps[..] };
+        self.budget.allows(costly, run.started.elapsed(), self.passed.len())
+    }
+
+    /// Makes and checks a candidate, and gives it an entry whether it passes or not.
+    fn enter(
+        &mut self,
+        run: &mut Run<'a>,
+        recipe: &Recipe,
+        candidate: &mut Candidate,
+        has_tools: Result<(), Error>,
+    ) -> Result<(), Error> {
+        let started = Instant::now();
+        let made = has_tools.and_then(|()| {
+            run.reporter.observer().candidate_started(&recipe.name);
+            self.follow(run, recipe, candidate)
+        });
+        let mut entry = entry(candidate, started, Standing::Passed);
+        let checked = made.and_then(|()| self.yardstick.check(run, candidate));
+        if let Err(error) = &checked {
+            entry.standing = Standing::Dropped(error.to_string());
+        }
+        self.contest.entries.push(entry);
+        checked
     }
 
     fn follow(

@@ -12,6 +12,7 @@ mod yardstick;
 use updraft_toolchain::Ending;
 
 use crate::candidate::Candidate;
+use crate::reach::Reach;
 use crate::run::Run;
 use crate::timing::Bench;
 use crate::verdict::BENCH;
@@ -27,9 +28,8 @@ pub use survey::TimeShare;
 impl<'a> Run<'a> {
     /// Fails on the user's own mistakes. A missing tool only drops the recipes that need it.
     pub(crate) fn check_search(&self, search: &Search) -> Result<(), Error> {
-        let recipes = search.plan().into_iter().flat_map(|series| series.recipes);
-        let mut errors = recipes.filter_map(|recipe| self.check_inputs(&recipe).err());
-        errors.find(|error| error.kind() != ErrorKind::Toolchain).map_or(Ok(()), Err)
+        let plan = search.plan(Reach::of(self.project.toolchain()));
+        plan.iter().flat_map(|series| &series.recipes).try_for_each(|it| self.check_inputs(it))
     }
 
     pub(crate) fn search(

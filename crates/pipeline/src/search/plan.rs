@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use updraft_toolchain::{Pgo, Placement, Stage, Tuning};
 
+use crate::reach::Reach;
 use crate::{Build, Recipe, Step};
 
 /// What `--effort full` has to work from.
@@ -14,7 +15,7 @@ pub struct Search {
     pub recordings: Vec<PathBuf>,
     /// The files that ran in them, if they are not today's [recordable](Self::recordable) build.
     pub recorded_binaries: Vec<PathBuf>,
-    /// A `.profdata` file, which takes the place of an instrumented build.
+    /// A `.profdata` file, or a folder of `.gcda` files, which takes the place of an instrumented build.
     pub compiler_profile: Option<PathBuf>,
     /// Whether a candidate may ask for huge pages.
     pub allows_huge_pages: bool,
@@ -51,29 +52,53 @@ impl Search {
         stage
     }
 
-    pub(super) fn plan(&self) -> Vec<Series> {
-        let mut plan = if self.recordings.is_empty() {
-            vec![
-                self.counted("counts", true, false),
-                self.sampled(),
-                self.counted("counts-inlined", true, true),
-                self.counted("counts-no-lto", false, false),
-                self.only_layout(vec![MAPPED, Step::Record]),
-            ]
-        } else {
-            let binary = self.use_recorded_binaries().unwrap_or(MAPPED);
-            let profile = self.compiler_profile.clone().map(Step::UseCompilerProfile);
-            let recordings = Step::UseRecordings(self.recordings.clone());
-            vec![
-                self.recorded("recorded", true),
-                self.recorded("recorded-no-lto", false),
-                self.only_layout(profile.into_iter().chain([binary, recordings]).collect()),
-            ]
+    pub(super) fn plan(&self, reach: Reach) -> Vec<Series> {
+        let mut plan = match reach {
+            Reach::Nothing => vec![self.only_samples()],
+            _ if self.recordings.is_empty() => self.trained(reach),
+            _ => {
+                let profile = self.compiler_profile.clone().map(Step::UseCompilerProfile);
+                vec![
+                    self.recorded("recorded", true, reach),
+                    self.recorded("recorded-no-lto", false, reach),
+                    self.only_layout(profile.into_iter().chain(self.samples()).collect()),
+                ]
+            }
         };
-        for series in plan.iter_mut().filter(|_| self.allows_huge_pages) {
-            series.add("huge-pages", &[Step::UseHugePages]);
+        for series in &mut plan {
+            if self.allows_huge_pages && reach != Reach::Nothing {
+                series.add("huge-pages", &[Step::UseHugePages]);
+            }
+            series.recipes = series.recipes.iter().map(|recipe| reach.suit(recipe)).collect();
         }
         plan
+    }
+
+    fn trained(&self, reach: Reach) -> Vec<Series> {
+        let mut plan = vec![
+            self.counted("counts", true, false),
+            self.sampled(reach),
+            self.counted("counts-inlined", true, true),
+            self.counted("counts-no-lto", false, false),
+            self.only_layout(self.samples()),
+        ];
+        // gcc makes less of samples than of counts.
+        if reach == Reach::Functions {
+            plan.swap(1, 2);
+        }
+        plan
+    }
+
+    /// The steps that give a binary and its recordings.
+    fn samples(&self) -> Vec<Step> {
+        if self.recordings.is_empty() {
+            return vec![MAPPED, Step::Record];
+        }
+        let binary = match &self.recorded_binaries[..] {
+            [] => MAPPED,
+            files => Step::UseRecordedBinary(files.to_vec()),
+        };
+        vec![binary, Step::UseRecordings(self.recordings.clone())]
     }
 
     fn counted(&self, name: &str, lto: bool, eager_inlining: bool) -> Series {
@@ -87,28 +112,35 @@ impl Search {
         Series::new(name, lto, steps).with_layout(&[Step::Record, Step::LayOut])
     }
 
-    fn sampled(&self) -> Series {
+    fn sampled(&self, reach: Reach) -> Series {
         let mut tuning = usual_tuning(true);
         tuning.line_tables = true;
-        let steps = vec![Step::Tune(tuning), MAPPED, Step::Record, Step::Export, MAPPED];
-        Series::new("samples", true, steps).with_layout(&[Step::Record, Step::LayOut])
+        // gcc reads the profile before LTO, and so loses the samples of what LTO had inlined.
+        let recorded = if reach == Reach::Functions { Self::recordable().tuning } else { tuning };
+        let steps = [
+            &[Step::Tune(recorded)],
+            &self.samples()[..],
+            &[Step::Tune(tuning), Step::Export, MAPPED],
+        ];
+        Series::new("samples", true, steps.concat()).with_layout(&[Step::Record, Step::LayOut])
     }
 
-    fn use_recorded_binaries(&self) -> Option<Step> {
-        let files = &self.recorded_binaries;
-        (!files.is_empty()).then(|| Step::UseRecordedBinary(files.clone()))
-    }
-
-    fn recorded(&self, name: &str, lto: bool) -> Series {
-        let mut steps = match self.use_recorded_binaries() {
-            Some(step) => vec![step],
-            None => vec![Step::Tune(Self::recordable().tuning), MAPPED],
-        };
+    fn recorded(&self, name: &str, lto: bool, reach: Reach) -> Series {
         let mut tuning = usual_tuning(lto);
-        (tuning.line_tables, tuning.block_counts) = (true, true);
-        let recordings = Step::UseRecordings(self.recordings.clone());
-        steps.extend([recordings, Step::Tune(tuning), Step::Export, MAPPED]);
+        (tuning.line_tables, tuning.block_counts) = (true, reach == Reach::Blocks);
+        let mut steps = [&[Step::Tune(Self::recordable().tuning)], &self.samples()[..]].concat();
+        steps.push(Step::Tune(tuning));
+        if reach == Reach::Functions {
+            // The recordings give this order by name, so it needs no build of its own.
+            steps.extend([Step::Export, Step::LayOut].into_iter().chain(REBUILDING));
+            return Series::new(&format!("{name}+layout"), lto, steps);
+        }
+        steps.extend([Step::Export, MAPPED]);
         Series::new(name, lto, steps).with_layout(&[Step::LayOutByCompilerCounts])
+    }
+
+    fn only_samples(&self) -> Series {
+        Series::new("samples", false, [&self.samples()[..], &[Step::Export, MAPPED]].concat())
     }
 
     fn only_layout(&self, recording: Vec<Step>) -> Series {
@@ -145,7 +177,8 @@ mod tests {
 
     #[test]
     fn every_candidate_has_a_whole_recipe_and_its_own_name() {
-        for choices in 0..8 {
+        let reaches = [Reach::Blocks, Reach::Functions, Reach::Nothing];
+        for (choices, reach) in (0..8).flat_map(|choices| reaches.map(|reach| (choices, reach))) {
             let file = |bit: u8| (choices >> bit & 1 == 1).then(|| PathBuf::from("file"));
             let search = Search {
                 recordings: Vec::from_iter(file(0)),
@@ -154,7 +187,7 @@ mod tests {
                 allows_huge_pages: true,
             };
             let mut names = std::collections::HashSet::new();
-            for series in search.plan() {
+            for series in search.plan(reach) {
                 let mut steps = Vec::new();
                 for Recipe { name, steps: more } in series.recipes {
                     steps.extend(more);

@@ -19,7 +19,7 @@ impl Run<'_> {
         candidate.stage = stage(build, candidate)?;
         candidate.stage.tuning = candidate.tuning;
         let built = self.build_stage(&candidate.stage, phase)?;
-        if build == Build::Mapped {
+        if build.role() == Build::Mapped {
             let unstripped: Vec<_> =
                 built.with_trainers().map(|it| it.unstripped.clone()).collect();
             candidate.recorded_binaries = candidate.keep_all(&unstripped, MAPPED)?;
@@ -60,8 +60,8 @@ fn stage(build: Build, candidate: &mut Candidate) -> Result<Stage, Error> {
         Build::Instrumented => {
             Stage::new(Placement::Ordinary, Pgo::Instrument(candidate.fresh(COUNTS)?))
         }
-        Build::Mapped => Stage::new(Placement::Mapped, pgo),
-        Build::LaidOut => {
+        Build::Mapped | Build::Recordable | Build::Guided => Stage::new(Placement::Mapped, pgo),
+        Build::LaidOut | Build::Ordered => {
             let folder = candidate.fresh(LAYOUT)?;
             let files = candidate.save_layout(&folder)?.expect("a checked recipe has a layout");
             Stage::new(Placement::LaidOut(files), pgo)

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use updraft_toolchain::{Pgo, shown};
+use updraft_toolchain::{Capability, Pgo, shown};
 
 use crate::candidate::Candidate;
 use crate::error::{cannot, fail};
@@ -14,6 +14,8 @@ use crate::{Achievement, Error, PhaseKind};
 
 /// The folder that an instrumented program writes to.
 pub(super) const COUNTS: &str = "counts";
+/// These variables would send the counts elsewhere.
+const REDIRECTING: [&str; 3] = ["LLVM_PROFILE_FILE", "GCOV_PREFIX", "GCOV_PREFIX_STRIP"];
 
 impl Run<'_> {
     pub(super) fn count(&self, candidate: &mut Candidate) -> Result<(), Error> {
@@ -23,7 +25,7 @@ impl Run<'_> {
 
         let phase = self.reporter.start(PhaseKind::Count)?;
         let training = self.config.require_training()?;
-        training.job(&phase, TRAINING, program).without(&["LLVM_PROFILE_FILE"]).run()?;
+        training.job(&phase, TRAINING, program).without(&REDIRECTING).run()?;
         let is_filled = |entry: fs::DirEntry| entry.metadata().is_ok_and(|it| it.len() > 0);
         if !fs::read_dir(&counts).map_err(cannot("read", &counts))?.flatten().any(is_filled) {
             fail!(
@@ -34,6 +36,10 @@ impl Run<'_> {
                 shown(&counts),
                 training.advice_on_exit()
             );
+        }
+        if self.can(Capability::UnmergedCounts) {
+            phase.finish(Achievement::Done);
+            return candidate.use_compiler_profile(&counts);
         }
         let profile = candidate.folder().join(COMPILER_PROFILE);
         let mut merge = self.project.merge_counts(&counts, &profile)?;

@@ -1,9 +1,9 @@
 //! Derives the compiler's sample profile from recordings.
 
 use updraft_binary::{Binary, is_made_unique};
-use updraft_export::{Kind, Options, export_together};
+use updraft_export::{Format, Gcc, Kind, Options, export_together};
 use updraft_io::replace_file;
-use updraft_toolchain::Pgo;
+use updraft_toolchain::{Pgo, SampleFormat};
 
 use crate::candidate::{Candidate, Profiled};
 use crate::copies::open_all;
@@ -16,7 +16,13 @@ impl Run<'_> {
         let phase = self.reporter.start(PhaseKind::Export)?;
         let binaries = open_all(&candidate.recorded_binaries)?;
         let mut options = Options::default();
-        options.kind = Some(Kind::Line);
+        match self.project.toolchain().sample_format() {
+            SampleFormat::Gcov(major) => {
+                (options.format, options.gcc) = (Format::Gcov, Gcc::Release(major))
+            }
+            SampleFormat::Pprof => options.format = Format::Pprof,
+            _ => options.kind = Some(Kind::Line),
+        }
         options.read.event.clone_from(&self.config.event);
         let exported = export_together(&binaries, &candidate.recordings, &options)?;
         let profile = candidate.folder().join(SAMPLE_PROFILE);

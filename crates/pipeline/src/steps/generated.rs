@@ -33,25 +33,34 @@ impl OfBinary {
     }
 }
 
+/// What `generate` makes of each binary that ran, with its index. It fails if none did.
+pub(super) fn each_that_ran<Made>(
+    binaries: &[Binary],
+    generate: impl Fn(&Binary) -> Result<Made, updraft_generator::Error>,
+) -> Result<Vec<(usize, Made)>, Error> {
+    let (mut each, mut first_error) = (Vec::new(), None);
+    for (index, binary) in binaries.iter().enumerate() {
+        match generate(binary) {
+            Ok(made) => each.push((index, made)),
+            Err(error) if matches!(error.kind(), ErrorKind::Recording | ErrorKind::Empty) => {
+                first_error.get_or_insert(error);
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
+    first_error.filter(|_| each.is_empty()).map_or(Ok(each), |error| Err(error.into()))
+}
+
 impl<'a> Generated<'a> {
     /// Leaves out the binaries that did not run, and fails if that is all of them.
     pub(super) fn for_each(
         binaries: &'a [Binary],
         generate: impl Fn(&Binary) -> Result<(Profiles, Outline), updraft_generator::Error>,
     ) -> Result<Self, Error> {
-        let (mut each, mut first_error) = (Vec::new(), None);
-        for (index, binary) in binaries.iter().enumerate() {
-            match generate(binary) {
-                Ok((profiles, outline)) => each.push(OfBinary { index, profiles, outline }),
-                Err(error) if matches!(error.kind(), ErrorKind::Recording | ErrorKind::Empty) => {
-                    first_error.get_or_insert(error);
-                }
-                Err(error) => return Err(error.into()),
-            }
-        }
-        if let Some(error) = first_error.filter(|_| each.is_empty()) {
-            return Err(error.into());
-        }
+        let made = each_that_ran(binaries, generate)?.into_iter();
+        let mut each: Vec<_> = made
+            .map(|(index, (profiles, outline))| OfBinary { index, profiles, outline })
+            .collect();
         each.sort_by_key(|it| Reverse(it.events()));
         Ok(Self { binaries, each })
     }

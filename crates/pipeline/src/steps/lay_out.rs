@@ -27,11 +27,8 @@ impl Run<'_> {
     pub(super) fn lay_out(&self, candidate: &mut Candidate) -> Result<(), Error> {
         let phase = self.reporter.start(PhaseKind::LayOut)?;
         let binaries = open_all(&candidate.recorded_binaries)?;
-        let findings = &mut candidate.findings;
-        findings.is_layout_reused = candidate.are_recorded_binaries_given;
-        let is_binary_guessed = findings.recorded.is_none() && !findings.is_layout_reused;
-        let mut options = self.layout_options(&binaries);
-        options.way_to_more_samples = findings.recorded.is_some().then_some(MORE_TRAINING);
+        candidate.findings.is_layout_reused = candidate.are_recorded_binaries_given;
+        let options = self.generator_options(&binaries, candidate);
         let generate = |binary: &Binary| {
             let clock = GeneratorClock::start();
             let progress = |phase, _| clock.notice(phase);
@@ -39,8 +36,8 @@ impl Run<'_> {
                 generate_with_outline(binary, &candidate.recordings, &options, &progress);
             generated.inspect(|_| clock.report_to(&self.reporter))
         };
-        let generated = Generated::for_each(&binaries, generate)
-            .map_err(|error| if is_binary_guessed { error.context(WRONG_BUILD) } else { error })?;
+        let generated =
+            Generated::for_each(&binaries, generate).map_err(|it| candidate.doubt_binary(it))?;
         let make_page = || {
             let mut page = generated.page();
             if let Err(error) = add_execution(&mut page, generated.busiest(), &candidate.recordings)
@@ -56,17 +53,28 @@ impl Run<'_> {
         for warning in generated.warnings(candidate) {
             self.reporter.warn(WarningKind::Layout, warning);
         }
+        self.warn_of_other_files(&binaries, generated.branches(), candidate);
+        candidate.heat = Some(generated.hand_to(candidate)?);
+        Ok(())
+    }
+
+    pub(super) fn generator_options(&self, binaries: &[Binary], candidate: &Candidate) -> Options {
+        let mut options = self.layout_options(binaries);
+        options.way_to_more_samples =
+            candidate.findings.recorded.is_some().then_some(MORE_TRAINING);
+        options
+    }
+
+    /// `own` is the number of recorded branches in `binaries`.
+    pub(super) fn warn_of_other_files(&self, binaries: &[Binary], own: u64, candidate: &Candidate) {
         // The recordings are read again only if the recorder's total suggests much code elsewhere.
-        let own = generated.branches();
         let recorded = candidate.findings.recorded.as_ref();
         if recorded.is_none_or(|recorded| own < recorded.branches / 2 || own == 0)
             && !self.reporter.has_warned_of(WarningKind::Library)
-            && let Some(warning) = warning_of_other_files(&binaries, &candidate.recordings)
+            && let Some(warning) = warning_of_other_files(binaries, &candidate.recordings)
         {
             self.reporter.warn(WarningKind::MissedCode, warning);
         }
-        candidate.heat = Some(generated.hand_to(candidate)?);
-        Ok(())
     }
 
     /// What holds for any layout of `binaries` in this run.
@@ -78,6 +86,14 @@ impl Run<'_> {
             earlier.hand_down(binaries, &mut options);
         }
         options
+    }
+}
+
+impl Candidate<'_> {
+    /// Adds the likely cause to `error` if the recordings were only assumed to be of today's build.
+    pub(super) fn doubt_binary(&self, error: Error) -> Error {
+        let is_guessed = self.findings.recorded.is_none() && !self.are_recorded_binaries_given;
+        if is_guessed { error.context(WRONG_BUILD) } else { error }
     }
 }
 

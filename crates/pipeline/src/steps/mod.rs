@@ -6,46 +6,71 @@ mod count;
 mod export;
 mod generated;
 mod lay_out;
+mod order;
 mod verify;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use updraft_toolchain::{Layout, Pgo};
+use updraft_toolchain::{Capability, Layout, Pgo, shown};
 
 use crate::candidate::{Candidate, RECORDINGS};
 use crate::error::{cannot, fail};
 use crate::run::Run;
-use crate::saved::{COMPILER_PROFILE, SAMPLE_PROFILE};
+use crate::saved::SAMPLE_PROFILE;
 use crate::{Error, PhaseKind, Recipe, Step, training};
 
 impl Run<'_> {
-    /// Fails if a step lacks a file, a tool or a command. This is asked before the first build.
-    pub(crate) fn check_inputs(&self, recipe: &Recipe) -> Result<(), Error> {
-        recipe.steps.iter().try_for_each(|step| self.check_step(step, &recipe.name))
-    }
-
-    fn check_step(&self, step: &Step, recipe: &str) -> Result<(), Error> {
-        let toolchain = self.project.toolchain();
-        if let Some(needed) = step.capability()
-            && !toolchain.capabilities().contains(&needed)
-        {
+    /// Fails if the toolchain cannot take a step, or lacks a tool for it.
+    pub(crate) fn check_tools(&self, recipe: &Recipe) -> Result<(), Error> {
+        let mut needed = recipe.steps.iter().filter_map(Step::capability);
+        if let Some(lacking) = needed.find(|&it| !self.can(it)) {
             fail!(
                 Toolchain,
-                "{} cannot {needed}, which the recipe {recipe} needs. Choose another compiler or recipe",
-                toolchain.name()
+                "{} cannot {lacking}, which the recipe {} needs. Choose another compiler or recipe",
+                self.project.toolchain().name(),
+                recipe.name
             );
         }
+        if recipe.steps.contains(&Step::Count) && !self.can(Capability::UnmergedCounts) {
+            self.project.profdata()?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn can(&self, capability: Capability) -> bool {
+        self.project.toolchain().capabilities().contains(&capability)
+    }
+
+    /// Fails if a step lacks a file or a command. This is asked before the first build.
+    pub(crate) fn check_inputs(&self, recipe: &Recipe) -> Result<(), Error> {
+        recipe.steps.iter().try_for_each(|step| self.check_step(step))
+    }
+
+    fn check_layout(&self, folder: &Path) -> Result<(), Error> {
+        let (needed, maker) = match Layout::load(folder)?.orders_only_functions() {
+            true => (Capability::FunctionOrder, "gcc"),
+            false => (Capability::BlockLayout, "clang or rustc"),
+        };
+        if !self.can(needed) {
+            fail!(
+                Toolchain,
+                "{} was saved for {maker}, and this build uses {}. Use that compiler, or train again",
+                shown(folder),
+                self.project.toolchain().name()
+            );
+        }
+        Ok(())
+    }
+
+    fn check_step(&self, step: &Step) -> Result<(), Error> {
         let find = |file: &PathBuf| file.metadata().map(drop).map_err(cannot("read", file));
         match step {
             Step::UseCompilerProfile(file) | Step::UseSampleProfile(file) => find(file)?,
             Step::UseRecordings(files) | Step::UseRecordedBinary(files) => {
                 files.iter().try_for_each(find)?
             }
-            Step::UseLayout(folder) => drop(Layout::load(folder)?),
-            Step::Count => {
-                self.config.require_training()?;
-                self.project.profdata()?;
-            }
+            Step::UseLayout(folder) => self.check_layout(folder)?,
+            Step::Count => _ = self.config.require_training()?,
             Step::Record => {
                 self.config.require_training()?;
                 if let Some(source) = self.config.training.source {
@@ -58,7 +83,9 @@ impl Run<'_> {
             | Step::LayOut
             | Step::LayOutByCompilerCounts
             | Step::UseHugePages
-            | Step::Verify => {}
+            | Step::OrderFunctions
+            | Step::Verify
+            | Step::VerifyOrder => {}
         }
         Ok(())
     }
@@ -78,10 +105,10 @@ impl Run<'_> {
             Step::UseSampleProfile(file) => {
                 candidate.pgo = Pgo::UseSamples(candidate.keep(file, SAMPLE_PROFILE)?);
             }
+            Step::OrderFunctions => self.order_functions(candidate)?,
             Step::Verify => self.verify(candidate)?,
-            Step::UseCompilerProfile(file) => {
-                candidate.pgo = Pgo::Use(candidate.keep(file, COMPILER_PROFILE)?);
-            }
+            Step::VerifyOrder => self.verify_order(candidate)?,
+            Step::UseCompilerProfile(path) => candidate.use_compiler_profile(path)?,
             Step::UseRecordings(files) => candidate.recordings = files.clone(),
             Step::UseRecordedBinary(files) => {
                 candidate.recorded_binaries.clone_from(files);

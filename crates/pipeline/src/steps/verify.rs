@@ -9,7 +9,7 @@ use crate::error::fail;
 use crate::run::Run;
 use crate::{Build, Error, PhaseKind, Task, WarningKind};
 
-const HAS_LAYOUT: &str = "a checked recipe has a layout";
+pub(super) const HAS_LAYOUT: &str = "a checked recipe has a layout";
 
 impl Run<'_> {
     /// Only a build shows which functions have changed. If any have, or no longer unwind, a second
@@ -60,7 +60,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn judge_drift(&self, drift: Drift, is_layout_reused: bool) -> Result<(), Error> {
+    pub(super) fn judge_drift(&self, drift: Drift, is_layout_reused: bool) -> Result<(), Error> {
         let advice = if is_layout_reused {
             "Train again, or check that the compiler and its flags are the same as then"
         } else {

@@ -89,7 +89,9 @@ impl Job {
                 Phase::Layout => advance(2, share),
                 _ => {}
             })?;
-        if self.llvm_options_file.is_some() {
+        if self.llvm_options_file.is_some()
+            && binary.compiler() != Some(updraft_binary::Compiler::Rustc)
+        {
             warn_of_missing_driver_flag(&mut profiles);
         }
 

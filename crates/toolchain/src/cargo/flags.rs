@@ -1,6 +1,7 @@
 //! rustc's flags for each stage.
 
 use super::SampleOptions;
+use crate::Capability::{BlockLayout, BlockMap, CompilerProfile, Instrumentation, SampleProfile};
 use crate::{Capability, Flags, Pgo, Stage, Toolchain, lld, llvm};
 
 /// The flag that names the cc profile, without the path.
@@ -22,7 +23,7 @@ impl Toolchain for Rust {
     }
 
     fn capabilities(&self) -> &[Capability] {
-        Capability::OF_LLVM
+        &[BlockMap, BlockLayout, Instrumentation, CompilerProfile]
     }
 
     fn flags(&self, stage: &Stage) -> Flags {
@@ -37,7 +38,11 @@ impl Toolchain for SampleOptions {
     }
 
     fn capabilities(&self) -> &[Capability] {
-        if self.are_offered() { Capability::WITH_SAMPLES } else { Rust.capabilities() }
+        if self.are_offered() {
+            &[BlockMap, BlockLayout, Instrumentation, CompilerProfile, SampleProfile]
+        } else {
+            Rust.capabilities()
+        }
     }
 
     fn flags(&self, stage: &Stage) -> Flags {

@@ -99,7 +99,6 @@ impl CargoProject {
         let lld = if is_plain { lld.path } else { lld.path.canonicalize().unwrap_or(lld.path) };
         let objcopy = Some(rustc.tools.join("rust-objcopy")).filter(|path| path.exists());
         let plan = Plan {
-            stage: Stage::default(),
             work: work.path().to_owned(),
             names: binaries
                 .choices
@@ -109,8 +108,8 @@ impl CargoProject {
                 .collect(),
             linkers: vec![("rustc".into(), lld)],
             strip: objcopy.or_else(|| on_path("strip")),
-            allows_mixing: false,
             sample_options: SampleOptions::of_rustc(),
+            ..Plan::default()
         };
         let turn = Turn::Binaries;
         Ok((

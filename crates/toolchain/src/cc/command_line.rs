@@ -38,6 +38,11 @@ fn has_extension(list: &str, path: &Path) -> bool {
     path.extension().is_some_and(|extension| among(list, extension))
 }
 
+/// Whether `path` has the name of a file that a C or C++ compiler turns into code.
+pub(crate) fn is_source(path: &Path) -> bool {
+    has_extension(SOURCES, path) && !has_extension(ASSEMBLY, path)
+}
+
 /// A run of the compiler that writes object files or links.
 #[derive(Debug, Default)]
 pub(crate) struct Invocation {
@@ -112,6 +117,10 @@ impl Invocation {
         parsed.arguments = arguments;
         parsed.sources = sources;
         (has_work && !parsed.is_probe(folder)).then_some(parsed)
+    }
+
+    pub(crate) fn source_count(&self) -> usize {
+        self.sources.len()
     }
 
     /// Whether a source comes from standard input, so that the compilation cannot be repeated.

@@ -17,11 +17,22 @@ impl Toolchain for Clang {
     }
 
     fn capabilities(&self) -> &[Capability] {
-        Capability::ALL
+        &[
+            Capability::BlockMap,
+            Capability::BlockLayout,
+            Capability::Instrumentation,
+            Capability::CompilerProfile,
+            Capability::SampleProfile,
+            Capability::LinkCache,
+        ]
     }
 
     fn flags(&self, stage: &Stage) -> Flags {
         Flags { compile: stage.compile_flags(), link: stage.link_flags() }
+    }
+
+    fn check(&self, stage: &Stage) -> Result<(), Error> {
+        stage.check_files(self.name(), false)
     }
 }
 
@@ -70,7 +81,7 @@ fn has_lto(stage: &Stage) -> bool {
 
 /// The key of the bitcode that `stage` compiles to under LTO. It leaves out the layout, because
 /// the link generates the code.
-pub(super) fn bitcode_key(stage: &Stage) -> Result<Key, Error> {
+pub(crate) fn bitcode_key(stage: &Stage) -> Result<Key, Error> {
     Ok(Key::of_pgo(&stage.pgo)?.and_flags(&bitcode_flags(stage)))
 }
 

@@ -17,14 +17,14 @@ use crate::{Error, Stage, files};
 
 /// What the objects in the cache were generated with.
 #[derive(Default)]
-pub(super) struct LtoCache {
+pub(crate) struct LtoCache {
     key: Option<Key>,
     directives: HashMap<Box<[u8]>, FunctionProfile>,
 }
 
 impl LtoCache {
     /// Removes the objects in `folder` that `stage` would generate differently.
-    pub(super) fn prepare(&mut self, stage: &Stage, folder: &Path) -> Result<(), Error> {
+    pub(crate) fn prepare(&mut self, stage: &Stage, folder: &Path) -> Result<(), Error> {
         let (earlier, mut next) = (std::mem::take(self), Self::default());
         next.key = Some(code_key(stage)?);
         if let Some(layout) = stage.layout() {

@@ -5,7 +5,6 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
@@ -14,7 +13,6 @@ use updraft_io::{Lines, read_file};
 use updraft_layout_formats::{CcProfile, CcVersion, FunctionProfile};
 
 use crate::cc::Invocation;
-use crate::error::cannot;
 use crate::wrapper::Plan;
 use crate::{Error, Placement, Stage, files};
 
@@ -27,7 +25,7 @@ fn list(plan: &Plan) -> PathBuf {
 }
 
 /// The functions that the wrappers of the last build left out.
-pub(super) fn noted(plan: &Plan) -> Result<Vec<Box<[u8]>>, Error> {
+pub(crate) fn noted(plan: &Plan) -> Result<Vec<Box<[u8]>>, Error> {
     let path = list(plan);
     let text = if path.exists() { read_file(&path, LIMIT)? } else { Vec::new() };
     Ok(Lines::new(&text).iter().map(|(_, name)| name.into()).collect())
@@ -63,9 +61,7 @@ pub(super) fn compile_without_them(
         bisect(&profile.functions, |it| Ok(compile_with(it)?.status.success()))?;
     let names = refused.iter().filter_map(|function| function.names.first());
     let lines: Vec<u8> = names.flat_map(|name| [name, &b"\n"[..]].concat()).collect();
-    let path = list(plan);
-    let file = File::options().append(true).create(true).open(&path);
-    file.and_then(|mut file| file.write_all(&lines)).map_err(cannot("write", &path))?;
+    files::append(&list(plan), &lines)?;
     compile_with(&accepted).map(Some)
 }
 

@@ -6,37 +6,10 @@ use std::path::{Path, PathBuf};
 use updraft_binary::Binary;
 use updraft_io::{printable, read_text};
 
-use super::flags::{LINE_TABLES, LTO};
-use crate::cc::{Invocation, expand};
+use crate::cc::{Invocation, expand, in_effect};
 use crate::error::fail;
 use crate::wrapper::Plan;
 use crate::{Error, files};
-
-const DEBUG_INFORMATION: [&str; 14] = [
-    "-g",
-    "-g1",
-    "-g2",
-    "-g3",
-    "-ggdb",
-    "-ggdb1",
-    "-ggdb2",
-    "-ggdb3",
-    "-glldb",
-    "-gdwarf",
-    "-gdwarf-2",
-    "-gdwarf-3",
-    "-gdwarf-4",
-    "-gdwarf-5",
-];
-
-/// Of the options that switch a setting on, the one that takes effect.
-fn in_effect<'a>(arguments: &'a [OsString], on: &[&str], off: &[&str]) -> Option<&'a str> {
-    let matches = |options: &[&str], word: &str| {
-        options.iter().any(|it| if it.ends_with('=') { word.starts_with(it) } else { word == *it })
-    };
-    let mut words = arguments.iter().rev().filter_map(|word| word.to_str());
-    words.find(|word| matches(on, word) || matches(off, word)).filter(|word| !matches(off, word))
-}
 
 /// A setting with which clang cannot write a block map, or cannot follow a layout.
 struct Obstacle {
@@ -74,7 +47,7 @@ const OBSTACLES: [Obstacle; 2] = [
 ];
 
 /// Ends the build at its first compilation that could not be laid out.
-pub(super) fn refuse_obstacles(invocation: &Invocation) -> Result<(), Error> {
+pub(crate) fn refuse_obstacles(invocation: &Invocation) -> Result<(), Error> {
     // Under LTO the linker generates the code.
     let has_lto = in_effect(&invocation.arguments, &["-flto", "-flto="], &["-fno-lto"]).is_some();
     for Obstacle { on, off, reason } in OBSTACLES {
@@ -122,22 +95,12 @@ pub(super) fn overrides(invocation: &Invocation) -> Vec<String> {
     flags
 }
 
-/// Takes out the flags that would override the build's own kind of LTO or debug information.
-pub(super) fn leave_own_choices(invocation: &Invocation, flags: &mut Vec<String>) {
-    let arguments = &invocation.arguments;
-    let lto = in_effect(arguments, &["-flto", "-flto=", "-fno-lto"], &[]);
-    let debug = in_effect(arguments, &DEBUG_INFORMATION, &["-g0", "-ggdb0"]);
-    for (flag, choice) in [(LTO, lto), (LINE_TABLES, debug)] {
-        flags.retain(|it| it != flag || choice.is_none());
-    }
-}
-
 fn obstacle_mark(plan: &Plan) -> PathBuf {
     plan.links().join("obstacle.txt")
 }
 
 /// Notes a compilation to assembly. It is no error by itself, as builds also read constants that way.
-pub(super) fn note_assembly_output(plan: &Plan, given: &[OsString]) -> Result<(), Error> {
+pub(crate) fn note_assembly_output(plan: &Plan, given: &[OsString]) -> Result<(), Error> {
     let (arguments, _) = expand(given);
     if in_effect(&arguments, &["-S"], &[]).is_some() {
         let reason = "the build compiles with -S and assembles in a separate step, which loses the \
@@ -164,6 +127,6 @@ pub(super) fn note_discarded_map(plan: &Plan, invocation: &Invocation) -> Result
 }
 
 /// A setting of the last build that explains why its result has no block map.
-pub(super) fn noted_obstacle(plan: &Plan) -> Option<String> {
+pub(crate) fn noted_obstacle(plan: &Plan) -> Option<String> {
     read_text(&obstacle_mark(plan), 1 << 10).ok()
 }

@@ -7,7 +7,7 @@ use super::Layout;
 
 pub(super) const SOURCE: &str = include_str!("huge_pages.s");
 /// The symbols of [`SOURCE`] that the linker puts around the ordered code.
-const MARKERS: [&[u8]; 2] = [b"updraft_hot_start", b"updraft_hot_end"];
+pub(super) const MARKERS: [&[u8]; 2] = [b"updraft_hot_start", b"updraft_hot_end"];
 
 impl Layout {
     /// Makes an x86-64 program ask for huge pages for its ordered code when it starts. That adds up

@@ -4,6 +4,7 @@ mod drift;
 mod earlier;
 mod huge_pages;
 mod join;
+mod order;
 mod unwinding;
 mod verify;
 
@@ -21,6 +22,7 @@ use crate::error::{cannot, fail, shown};
 use crate::{Error, ErrorKind, LayoutFiles, files};
 pub use drift::Drift;
 pub use join::Part;
+pub(crate) use order::{GNU_LD_ORDER, GOLD_ORDER};
 pub use unwinding::verify_unwinding;
 pub use verify::{Tally, Verification};
 
@@ -51,6 +53,7 @@ pub struct Layout {
     clang_options: Vec<String>,
     has_large_code: bool,
     has_huge_pages: bool,
+    orders_only_functions: bool,
     /// By each function's first name.
     shapes: BTreeMap<Box<[u8]>, u64>,
 }
@@ -95,13 +98,15 @@ impl Layout {
             clang_options,
             has_large_code: binary.sections().iter().any(|it| it.name.starts_with(b".ltext")),
             has_huge_pages: false,
+            orders_only_functions: false,
             llvm_options: profiles.llvm_options.iter().map(|it| it.to_string()).collect(),
             cc: profiles.cc,
             ld: profiles.ld,
         }
     }
 
-    /// Reads what [`save`](Self::save) wrote. Only `cc.txt` and `ld.txt` are required.
+    /// Reads what [`save`](Self::save) wrote. Only `cc.txt` and `ld.txt` are required. An order of
+    /// functions has the files of the GNU linkers in place of `cc.txt`.
     pub fn load(folder: &Path) -> Result<Self, Error> {
         let damaged = |name: &str, cause: &dyn std::fmt::Display| {
             Error::new(ErrorKind::File, format!("{}: {cause}", shown(&folder.join(name))))
@@ -110,9 +115,14 @@ impl Layout {
             let path = folder.join(name);
             if path.exists() { read_file(&path, LIMIT) } else { Ok(Vec::new()) }
         };
-        let cc = read_cc(&folder.join(CC))?;
-        let ld = LdProfile::parse(&read_file(&folder.join(LD), LIMIT)?)
-            .map_err(|it| damaged(LD, &it))?;
+        let read_ld = || {
+            LdProfile::parse(&read_file(&folder.join(LD), LIMIT)?).map_err(|it| damaged(LD, &it))
+        };
+        let has_huge_pages = folder.join(HUGE_PAGES).exists();
+        if folder.join(GNU_LD_ORDER).exists() {
+            return Ok(Self { has_huge_pages, ..Self::with_order(read_ld()?.symbols) });
+        }
+        let (cc, ld) = (read_cc(&folder.join(CC))?, read_ld()?);
         if cc.functions.is_empty() {
             fail!(File, "{} lists no function. Save the layout again", shown(&folder.join(CC)));
         }
@@ -127,7 +137,8 @@ impl Layout {
             llvm_options: words(optional(OPTIONS)?),
             clang_options: words(optional(CLANG_OPTIONS)?),
             has_large_code: folder.join(SCRIPT).exists(),
-            has_huge_pages: folder.join(HUGE_PAGES).exists(),
+            has_huge_pages,
+            orders_only_functions: false,
             shapes,
         })
     }
@@ -152,18 +163,30 @@ impl Layout {
         let script = if self.has_large_code { LARGE_CODE_SCRIPT } else { "" };
         let huge_pages = if self.has_huge_pages { huge_pages::SOURCE } else { "" };
         let clang_options = &*lines(&self.clang_options);
-        for (name, text) in
-            [(CLANG_OPTIONS, clang_options), (SCRIPT, script), (HUGE_PAGES, huge_pages)]
-        {
+        let [(gnu_ld, sections), (gold, list)] = self.linker_files();
+        for (name, text) in [
+            (CLANG_OPTIONS, clang_options),
+            (SCRIPT, script),
+            (HUGE_PAGES, huge_pages),
+            (gnu_ld, &sections),
+            (gold, &list),
+        ] {
             if text.is_empty() {
                 files::remove(&folder.join(name))?;
             } else {
                 replace_file(&folder.join(name), text.as_bytes())?;
             }
         }
-        replace_file(&folder.join(SHAPES), &shapes)?;
-        replace_file(&folder.join(OPTIONS), lines(&self.llvm_options).as_bytes())?;
-        replace_file(&folder.join(CC), &self.cc.to_text(CcVersion::V1))?;
+        let options = lines(&self.llvm_options).into_bytes();
+        for (name, content) in
+            [(SHAPES, shapes), (OPTIONS, options), (CC, self.cc.to_text(CcVersion::V1))]
+        {
+            if self.orders_only_functions {
+                files::remove(&folder.join(name))?;
+            } else {
+                replace_file(&folder.join(name), &content)?;
+            }
+        }
         replace_file(&folder.join(LD), &self.ld.to_text())?;
         self.files_in(folder)
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::slice;
 
-use updraft_binary::Binary;
+use updraft_binary::{Binary, LinkAddress};
 use updraft_layout_formats::FunctionProfile;
 
 use super::{Functions, Layout, Mapped};
@@ -50,8 +50,8 @@ impl Verification {
             fail!(
                 Verification,
                 "the layout was ignored: only {placed} of {asked} hot functions have their blocks in the \
-                 order asked for. The build reused older objects or overrode -fbasic-block-sections. \
-                 Let the build command clean first, and turn off compiler caches"
+                 order asked for. The build reused older objects or overrode LLVM's option \
+                 basic-block-sections. Start from a clean build, and turn off compiler caches"
             );
         }
         let Tally { placed, asked } = self.symbols;
@@ -106,17 +106,26 @@ impl Layout {
 
     /// The linker keeps an order only within an output section.
     fn ordered_symbols(&self, binary: &Binary) -> Tally {
+        let (mut sections, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
+        let listed = self.symbols_in(binary).into_iter().map(|it| it.1);
+        for address in listed.filter(|&address| seen.insert(address)) {
+            // Whole functions are asked to be in one section, so any that is not has stayed behind.
+            let section = binary.section_at(address).filter(|_| !self.orders_only_functions);
+            sections.entry(section.map(|it| it.addresses.start)).or_default().push(address);
+        }
+        Tally {
+            placed: sections.values().map(|it| longest_rise(it).len()).sum(),
+            asked: seen.len(),
+        }
+    }
+
+    /// The symbols of the linker's order that `binary` has, with their addresses.
+    pub(super) fn symbols_in(&self, binary: &Binary) -> Vec<(&[u8], LinkAddress)> {
         let mut addresses = HashMap::new();
         for symbol in binary.symbols() {
             addresses.entry(&*symbol.name).or_insert(symbol.address);
         }
-        let (mut sections, mut seen) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
-        let listed = self.ld.symbols.iter().filter_map(|name| addresses.get(&**name));
-        for &address in listed.filter(|&&address| seen.insert(address)) {
-            let section = binary.section_at(address).map(|section| section.addresses.start);
-            sections.entry(section).or_default().push(address);
-        }
-        Tally { placed: sections.values().map(|it| longest_rise(it)).sum(), asked: seen.len() }
+        self.ld.symbols.iter().filter_map(|it| Some((&**it, *addresses.get(&**it)?))).collect()
     }
 }
 
@@ -141,17 +150,22 @@ fn placed_blocks((map, function): Mapped<'_>, profile: &FunctionProfile) -> usiz
     asked.filter(|link| actual.contains(link)).count() + asked_pads.count()
 }
 
-/// The length of the longest increasing subsequence, so that one stray item counts once.
-fn longest_rise<T: Ord + Copy>(items: &[T]) -> usize {
-    let mut lowest_ends = Vec::new();
-    for &item in items {
-        let length = lowest_ends.partition_point(|&end| end < item);
-        match lowest_ends.get_mut(length) {
-            Some(end) => *end = item,
-            None => lowest_ends.push(item),
+/// The longest increasing subsequence, so that one stray item counts once.
+pub(super) fn longest_rise<T: Ord + Copy>(items: &[T]) -> Vec<T> {
+    // For each length, the place of the lowest item that ends a rise so long.
+    let (mut ends, mut previous) = (Vec::<usize>::new(), Vec::new());
+    for (place, item) in items.iter().enumerate() {
+        let length = ends.partition_point(|&end| items[end] < *item);
+        previous.push(length.checked_sub(1).map(|shorter| ends[shorter]));
+        match ends.get_mut(length) {
+            Some(end) => *end = place,
+            None => ends.push(place),
         }
     }
-    lowest_ends.len()
+    let places = std::iter::successors(ends.last().copied(), |&place| previous[place]);
+    let mut rise: Vec<_> = places.map(|place| items[place]).collect();
+    rise.reverse();
+    rise
 }
 
 #[cfg(test)]
@@ -160,8 +174,8 @@ mod tests {
 
     #[test]
     fn a_stray_symbol_does_not_condemn_those_after_it() {
-        assert_eq!(longest_rise(&[9, 1, 2, 3]), 3);
-        assert_eq!(longest_rise(&[4, 3, 2, 1]), 1);
-        assert_eq!(longest_rise::<u8>(&[]), 0);
+        assert_eq!(longest_rise(&[9, 1, 2, 3]), [1, 2, 3]);
+        assert_eq!(longest_rise(&[4, 3, 2, 1]), [1]);
+        assert_eq!(longest_rise::<u8>(&[]), [0; 0]);
     }
 }

@@ -8,6 +8,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use updraft_binary::BuildId;
+
 use super::close::name_some;
 use super::content::{self, Fingerprint, Stat, Time};
 use super::entry::resolved;
@@ -22,7 +24,14 @@ impl Ledger {
         for note in [Note::LinkInput, Note::LinkOutput, Note::SetAside] {
             paths.extend(self.noted(note).iter().map(|path| resolved(path)));
         }
-        paths.retain(|path| Time::modified(path) > Some(began) && has_mark(path));
+        let ids = self.noted(Note::BuildId);
+        let has_our_id = |path: &Path| {
+            BuildId::of_file(path).is_some_and(|id| ids.contains(Path::new(&id.to_string())))
+        };
+        paths.retain(|path| {
+            Time::modified(path) > Some(began)
+                && (has_mark(path) || objects::is_code(path) && has_our_id(path))
+        });
         paths.iter().for_each(|path| content::set_modified(path, Time::LONG_AGO));
 
         // A copy that our own build has made is as unremarkable as its other files.

@@ -31,8 +31,8 @@ pub(crate) use content::hash_of;
 use content::{Fingerprint, Time};
 use entry::{Entry, State};
 pub(crate) use notes::Note;
-pub(crate) use objects::is_shared_library;
 use objects::{Kind, kind_of};
+pub(crate) use objects::{is_shared_library, search};
 pub(crate) use rebuild::Compilation;
 pub(crate) use tree::{Tree, hold};
 
@@ -46,6 +46,15 @@ pub(crate) struct Ledger {
     folder: PathBuf,
     /// The paths whose earlier file this process has set aside.
     set_aside: Mutex<Vec<PathBuf>>,
+}
+
+/// Which of the last build's outputs the next one would make in the same way.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Reuse {
+    Nothing,
+    /// LLVM's bitcode, of which the link generates the code.
+    Bitcode,
+    Objects,
 }
 
 /// A file that a compiler is writing. Dropping it enters what the compiler has left there.
@@ -187,13 +196,16 @@ impl Ledger {
         if keeps_file { Ok(()) } else { files::remove(path) }
     }
 
-    /// Makes the next build redo all its files, or all but LTO's bitcode.
-    fn invalidate(&self, keeps_bitcode: bool) -> Result<(), Error> {
+    /// Makes the next build redo all its files, but for those that it can `reuse`.
+    fn invalidate(&self, reuse: Reuse) -> Result<(), Error> {
         for mut entry in self.entries()? {
             let is_compiled = entry.is_compiled && entry.state == State::Builds;
-            if entry.seen.is_none()
-                || keeps_bitcode && is_compiled && objects::is_bitcode(&entry.path)
-            {
+            let is_reused = || match reuse {
+                Reuse::Nothing => false,
+                Reuse::Bitcode => objects::is_bitcode(&entry.path),
+                Reuse::Objects => kind_of(&entry.path) == Some(Kind::Object),
+            };
+            if entry.seen.is_none() || is_compiled && is_reused() {
                 continue;
             }
             entry.is_expected |= entry.must_exist();

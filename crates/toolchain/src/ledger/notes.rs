@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::Ledger;
-use crate::Error;
-use crate::error::cannot;
+use crate::{Error, files};
 
 /// What a list holds.
 #[derive(Debug, Clone, Copy)]
@@ -30,14 +28,15 @@ pub(crate) enum Note {
     SetAside,
     /// Programs and libraries that a build wrote without a wrapper, as with `cp`.
     Copied,
+    /// Programs that gcc has linked with lld.
+    LinkedByLld,
+    /// The build ids of the files that gcc has linked with our flags.
+    BuildId,
 }
 
 impl Ledger {
     pub(crate) fn note(&self, note: Note, path: &Path) -> Result<(), Error> {
-        let list = self.list(note);
-        let file = File::options().append(true).create(true).open(&list);
-        let line = [path.as_os_str().as_bytes(), b"\0"].concat();
-        file.and_then(|mut file| file.write_all(&line)).map_err(cannot("write", &list))
+        files::append(&self.list(note), &[path.as_os_str().as_bytes(), b"\0"].concat())
     }
 
     pub(crate) fn noted(&self, note: Note) -> BTreeSet<PathBuf> {

@@ -62,7 +62,7 @@ pub(super) fn is_searchable(folder: &Path) -> bool {
 }
 
 /// The regular files under `root`, outside caches and other file systems.
-pub(super) fn search(root: &Path) -> Vec<PathBuf> {
+pub(crate) fn search(root: &Path) -> Vec<PathBuf> {
     let device = |path: &Path| path.metadata().map(|metadata| metadata.dev()).ok();
     let is_foreign = |folder: &Path| {
         [".git", ".hg", ".jj", ".cache", "node_modules"].iter().any(|name| folder.ends_with(name))

@@ -11,7 +11,7 @@ use super::content::{Stat, Time};
 use super::entry::{Entry, State, resolved};
 use super::objects::{self, Kind, kind_of};
 use super::stamps::Stamps;
-use super::{BEGAN, Ledger, Note};
+use super::{BEGAN, Ledger, Note, Reuse};
 use crate::error::{cannot, fail, shown};
 use crate::{Ending, Error, WorkFolder, files};
 
@@ -107,11 +107,7 @@ impl Tree {
     }
 
     /// Saves the user's files, and makes the next build redo `targets` and all that goes into them.
-    pub(crate) fn start_build(
-        &mut self,
-        targets: &[PathBuf],
-        keeps_bitcode: bool,
-    ) -> Result<(), Error> {
+    pub(crate) fn start_build(&mut self, targets: &[PathBuf], reuse: Reuse) -> Result<(), Error> {
         if self.ledger.work != self.here.join(USUAL_WORK) {
             // A folder that cannot be written still has its ledger in the work folder.
             let _ = std::os::unix::fs::symlink(&self.ledger.work, self.here.join(LINK_TO_WORK));
@@ -127,7 +123,7 @@ impl Tree {
         for path in found.filter(|path| kind_of(path).is_some() && !ledger.knows(path)) {
             ledger.claim_users(&path)?;
         }
-        ledger.invalidate(keeps_bitcode)?;
+        ledger.invalidate(reuse)?;
         for target in targets {
             ledger.clear(target, Window::Closed, false, |entry| entry.is_target = true)?;
         }

@@ -21,8 +21,9 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     let compilers = Compilers::find();
     let out = &mut io::stdout().lock();
     write_section(out, "Recording", &examine_recording())?;
-    write_section(out, "C and C++", &compilers.examine_clang())?;
+    write_section(out, "C and C++", &compilers.examine_c())?;
     write_section(out, "Rust", &compilers.examine_rust())?;
+    write_section(out, "Go", &compilers.examine_go())?;
     if let Some(elf) = elf {
         write_section(
             out,

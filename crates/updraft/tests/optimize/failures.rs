@@ -63,7 +63,7 @@ fn an_interrupted_or_killed_run_loses_nothing() {
 #[test]
 fn other_compilers_are_refused() {
     let tree = Tree::of("make");
-    assert_mentions(&tree.refuse(&format!("CC=gcc {OPTIMIZE} make")), &["CC is gcc", "not clang"]);
+    assert_mentions(&tree.refuse(&format!("CC=true {OPTIMIZE} make")), &["CC is true", "neither"]);
     assert_mentions(
         &tree.refuse(&format!("CC=clang-16 {OPTIMIZE} make")),
         &["clang 16", "19 or newer"],

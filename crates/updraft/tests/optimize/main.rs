@@ -3,16 +3,19 @@
 // Elsewhere there may be only timer samples, which these tiny programs are too short for.
 #![cfg(target_arch = "x86_64")]
 
+mod advice;
 mod cargo;
 mod cmake;
 mod extension;
 mod failures;
 mod files;
 mod full;
+mod gcc;
 mod killing;
 mod make;
 mod meson;
 mod missed;
+mod newer_compilers;
 mod results;
 mod saved;
 mod servers;

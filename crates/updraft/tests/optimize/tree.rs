@@ -62,7 +62,8 @@ impl Tree {
         let report = self.run(script);
         let line = report.lines().find(|line| line.starts_with("Verified")).expect(&report);
         let numbers: Vec<u32> = line.replace(',', "").split(' ').flat_map(str::parse).collect();
-        assert_eq!(numbers.len(), 6, "{line}");
+        // An order of functions has no figures for blocks.
+        assert_eq!(numbers.len(), if line.contains("blocks") { 6 } else { 2 }, "{line}");
         assert!(numbers.chunks(2).all(|pair| pair[0] == pair[1] && pair[0] > 0), "{line}");
         report
     }

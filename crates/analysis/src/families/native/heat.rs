@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use updraft_binary::{Binary, BuildId, FileOffset, LinkAddress, SourceLine};
+use updraft_binary::{Binary, BuildId, FileOffset, Lack, LinkAddress, SourceLine};
 use updraft_samples::{Kind, MergedBinary, Row, StoredSymbols};
 
 use super::counts::{Counts, file_name_of};
@@ -49,6 +49,8 @@ pub struct HotBinary<'a> {
     pub has_stored_names: bool,
     /// Whether any of its samples has a source line.
     pub has_lines: bool,
+    /// How to build it so that they have.
+    pub(crate) way_to_lines: &'static str,
     /// Its code that ran, with shares that add up to its own.
     pub(crate) spots: Vec<Spot>,
 }
@@ -151,6 +153,10 @@ impl<'a> Heat<'a> {
                 coverage: Coverage::of(&part),
                 is_named: is_chosen || file.is_some(),
                 has_stored_names: stored.is_some(),
+                way_to_lines: file
+                    .as_ref()
+                    .or(only.filter(|_| is_chosen))
+                    .map_or("", |it| it.remedy(Lack::SourceLines)),
                 has_lines: heat.lines.len() > lines_before,
                 part,
                 rows,

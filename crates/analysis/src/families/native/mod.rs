@@ -10,7 +10,7 @@ mod summary;
 
 use std::path::Path;
 
-use updraft_binary::Binary;
+use updraft_binary::{Binary, Lack};
 use updraft_samples::{Kind, Merged};
 
 use crate::error::shown;
@@ -28,8 +28,7 @@ pub use spots::HotOutside;
 pub(crate) use spots::Spot;
 pub use summary::Summary;
 
-const UNCONFIRMED: &str =
-    "Only the file name matches, with no build id to confirm it. Link with -Wl,--build-id";
+const UNCONFIRMED: &str = "Only the file name matches, with no build id to confirm it";
 
 pub(crate) fn check(counts: &Counts, path: &Path, binary: Option<&Binary>) -> Findings {
     let Counts { merged, is_recording, .. } = counts;
@@ -57,7 +56,7 @@ pub(crate) fn check(counts: &Counts, path: &Path, binary: Option<&Binary>) -> Fi
             Some(id) if has_recorded_id => {
                 (Verdict::Current, format!("The build id is {id} in both"))
             }
-            _ => (Verdict::Intact, UNCONFIRMED.into()),
+            _ => (Verdict::Intact, format!("{UNCONFIRMED}. {}", binary.remedy(Lack::BuildId))),
         };
         findings.add(verdict, detail);
     }

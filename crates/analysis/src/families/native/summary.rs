@@ -118,7 +118,7 @@ impl<'a> Summary<'a> {
         if main.is_named && !main.has_lines {
             let name = file_name_of(&main.part);
             let remark =
-                format!("{name} has no source lines. Build it with -g to see the hottest.");
+                format!("{name} has no source lines. {} to see the hottest.", main.way_to_lines);
             return listing.parts.push(Part::Remark(remark));
         }
         let columns = [number("share"), text("source"), name("function")];

@@ -5,12 +5,20 @@ use std::process::ExitCode;
 
 use updraft_io::{printable, shell_word};
 use updraft_pipeline::Search;
-use updraft_toolchain::{Clang, Pgo, Placement, Stage, Toolchain};
+use updraft_toolchain::{BuildRequest, Pgo, Placement, SampleFormat, Stage};
 
 use super::args::{Effort, SharedArgs};
 
-pub(super) fn print_for_clang(args: &SharedArgs) -> anyhow::Result<ExitCode> {
-    let flags = Clang.flags(&stage(args)?);
+pub(super) fn print_for_build(
+    request: &BuildRequest,
+    args: &SharedArgs,
+) -> anyhow::Result<ExitCode> {
+    let (toolchain, stage) = (request.toolchain()?, stage(args)?);
+    toolchain.check(&stage)?;
+    let flags = toolchain.flags(&stage);
+    if toolchain.sample_format() == SampleFormat::Pprof {
+        return print(&[("UPDRAFT_GOFLAGS", flags.compile)]);
+    }
     print(&[("UPDRAFT_CFLAGS", flags.compile), ("UPDRAFT_LDFLAGS", flags.link)])
 }
 

@@ -7,9 +7,8 @@ mod progress;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use updraft_pipeline::{Config, Error, Outcome, Workload, interrupt, outcome_as_json};
-use updraft_toolchain::{CargoProject, ClangProject, Ending, Project, WRAPPER_COMMAND, WorkFolder};
+use updraft_toolchain::{BuildRequest, CargoProject, Ending, Project, WRAPPER_COMMAND, WorkFolder};
 
 use super::answer;
 use super::profiles::AnswerFormat;
@@ -31,7 +30,7 @@ pub(super) enum Command {
 
 pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
     let (format, result) = match command {
-        Command::Optimize(args) => (args.shared.format, optimize_with_clang(*args)),
+        Command::Optimize(args) => (args.shared.format, optimize_build(*args)),
         Command::Cargo(args) => (args.shared.format, optimize_with_cargo(*args)),
         Command::Wrapper { arguments } => {
             return Ok(updraft_toolchain::run_wrapper(&arguments)?.into());
@@ -43,20 +42,17 @@ pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
     }
 }
 
-fn optimize_with_clang(args: ClangArgs) -> anyhow::Result<ExitCode> {
+fn optimize_build(args: ClangArgs) -> anyhow::Result<ExitCode> {
     let ClangArgs { build, binary, keep_build, mixed_compilers, shared } = args;
     let format = shared.format;
+    let mut request = BuildRequest::default();
+    (request.command, request.binaries) = (build.unwrap_or_default(), binary.clone());
+    request.allows_mixed_compilers = mixed_compilers;
     if shared.print_flags {
-        return flags::print_for_clang(&shared);
+        return flags::print_for_build(&request, &shared);
     }
-    let (build, (first, others)) =
-        build.zip(binary.split_first()).context("give --build and --binary")?;
     let work = WorkFolder::open(shared.work_dir.as_deref().unwrap_or(".updraft".as_ref()))?;
-    let mut project = ClangProject::open(&build, first, &work)?;
-    others.iter().try_for_each(|other| project.add_binary(other))?;
-    if mixed_compilers {
-        project.allow_mixed_compilers();
-    }
+    let mut project = request.open(&work)?;
     let terminal = Terminal::new(shared.verbose);
     let beside = binary.iter().map(|it| it.with_added_extension("optimized")).collect();
     let outputs = shared.outputs(&binary, beside);
@@ -64,7 +60,7 @@ fn optimize_with_clang(args: ClangArgs) -> anyhow::Result<ExitCode> {
     if keep_build {
         config.ending = Ending::KeepBuild;
     }
-    optimize(&mut project, &work, &config, &terminal, format)
+    optimize(&mut *project, &work, &config, &terminal, format)
 }
 
 fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::SharedArgs;
 
-/// Build, record, lay out, rebuild and verify a C or C++ program
+/// Build, record, lay out, rebuild and verify a C, C++ or Go program
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("data").args(["train", "recording", "layout", "print_flags"]).required(true).multiple(true),
@@ -16,7 +16,7 @@ Examples:
       --binary opt/app --train '{} input.txt' --bench '{} other.txt' --pgo"
 )]
 pub(in crate::commands) struct ClangArgs {
-    /// The shell command that builds the program, with $CC and $CXX or compilers from PATH
+    /// The shell command that builds the program, with $CC and $CXX, which may be clang or gcc, or with compilers from PATH
     #[arg(long, value_name = "CMD", required_unless_present = "print_flags")]
     pub(in crate::commands) build: Option<OsString>,
     /// A program or shared library that it makes. Repeat it for several, of which {} is the first
@@ -25,7 +25,7 @@ pub(in crate::commands) struct ClangArgs {
     /// Leave the optimized build in place, as for `make install`, instead of restoring the earlier one
     #[arg(long, display_order = 10)]
     pub(in crate::commands) keep_build: bool,
-    /// Go on when the build starts with gcc, because it uses that only for helpers or a small part
+    /// Go on when the build starts with another compiler, because it uses that only for helpers or a small part
     #[arg(long, display_order = 10)]
     pub(in crate::commands) mixed_compilers: bool,
     #[command(flatten)]

@@ -84,7 +84,7 @@ pub(in crate::commands) struct SharedArgs {
     /// Save the result's layout, recipe and profiles for later builds
     #[arg(long, value_name = "DIR", help_heading = SAVED)]
     pub(in crate::commands) save_layout: Option<PathBuf>,
-    /// Give the compiler this .profdata file instead of running --pgo
+    /// Give the compiler this .profdata file, or gcc this folder of .gcda files, instead of running --pgo
     #[arg(long, value_name = "FILE", help_heading = SAVED)]
     pub(in crate::commands) pgo_profile: Option<PathBuf>,
     /// Only print the flags of a build that can be recorded, or of one that follows --layout
