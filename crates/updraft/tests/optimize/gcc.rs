@@ -6,8 +6,6 @@ use crate::tree::Tree;
 
 pub(crate) const OPTIMIZE: &str =
     "updraft optimize --binary app --train '{} 8000000' --train-runs 1";
-/// For a search whose winner does not matter.
-const BRIEFLY: &str = "--bench '{} 9' --bench-pairs 10";
 const LLD: &str = "-fuse-ld=lld -B/usr/lib/llvm-22/bin";
 
 /// The program's own functions in `file`, by address.
@@ -37,6 +35,15 @@ pub(crate) fn has_lto(tree: &Tree, file: &str) -> bool {
     !functions(tree, file).contains(&"scale".to_owned())
 }
 
+/// With `-Bspies/`, each run of this part of gcc adds its arguments to `PART.log`.
+fn spy_on(tree: &Tree, part: &str) {
+    tree.run(&format!(
+        r#"mkdir spies
+        printf '#!/bin/sh\necho "$*" >>{part}.log\nexec %s "$@"\n' "$(gcc -print-prog-name={part})" >spies/{part}
+        chmod +x spies/{part}"#
+    ));
+}
+
 #[test]
 fn each_linker_follows_the_order_and_the_tree_is_restored() {
     for (compiler, link_flags, banner) in [
@@ -63,9 +70,13 @@ fn each_linker_follows_the_order_and_the_tree_is_restored() {
 fn full_effort_has_lto_and_its_recipe_repeats_in_another_folder() {
     let tree = Tree::named("gcc", "a tree");
     let bench = "--bench '{} 99; grep -q often.cold {} && ! grep -q scale {} || sleep 0.05'";
+    spy_on(&tree, "lto1");
     let summary = tree.optimize(&format!(
-        "CC=gcc {OPTIMIZE} --build make --effort full --budget 1h {bench} --save-layout saved"
+        "CC=gcc LDFLAGS=-Bspies/ {OPTIMIZE} --build make --effort full --budget 1h {bench} \
+         --bench-pairs 12 --save-layout saved"
     ));
+    // Three recipes have LTO, and the second link of each takes the code of the first.
+    assert_eq!(tree.run("grep -c -e -fwpa lto1.log"), "3\n");
     assert!(!summary.contains("dropped"), "{summary}");
     assert_mentions(&summary, &["samples+layout", "counts-no-lto+layout", "Verdict    faster"]);
     assert_ordered(&tree, "app.optimized");
@@ -100,7 +111,7 @@ pub(crate) fn optimize_from_production(tree: &Tree, gcc: &str) {
         r#"export CC={gcc}
         eval "$(updraft optimize --effort full --print-flags)"
         eval "$CC -O2 $UPDRAFT_CFLAGS $UPDRAFT_LDFLAGS *.c -o deployed"
-        updraft record --overhead 50 -- ./deployed 60000000
+        updraft record --overhead 50 -- ./deployed 40000000
         updraft optimize --effort full --build make --binary app --save-layout saved \
           --recording perf.data --recorded-binary deployed"#
     ));
@@ -116,37 +127,33 @@ fn a_recording_from_production_gives_the_profile_and_the_order() {
     optimize_from_production(&Tree::named("gcc", "tree"), "gcc");
 }
 
+/// Writes a recipe that adds only LTO, and gives the command that follows it.
+fn only_lto(tree: &Tree) -> &'static str {
+    tree.run(r#"mkdir lto; echo '{"format": 1, "tuning": {"lto": true}, "has_layout": false}' >lto/recipe.json"#);
+    "updraft optimize --binary app --layout lto"
+}
+
 #[test]
-fn a_new_order_compiles_nothing_again_and_hardening_outlasts_lto() {
+fn a_script_compiles_nothing_again_and_hardening_outlasts_lto() {
     let tree = Tree::named("gcc", "tree");
-    // gcc runs each of its passes through this script.
-    tree.run(r#"printf '#!/bin/sh\necho "$*" >>%s/passes\nexec "$@"\n' "$PWD" >spy; chmod +x spy"#);
-    tree.run(r#"mkdir tools; printf '#!/bin/sh\nexec %s/spy %s "$@"\n' "$PWD" "$(gcc -print-prog-name=lto1)" >tools/lto1; chmod +x tools/lto1"#);
-    let build = "$CC -O2 -wrapper ./spy -c main.c && $CC -O2 -c scale.c && \
-        $CC -O2 -fzero-call-used-regs=all-gpr -c steps.c && rm -f parts.a && ar rcs parts.a scale.o && \
-        $CC -Btools/ main.o steps.o parts.a -o app";
-    let log = tree
-        .run(&format!("CC=gcc {OPTIMIZE} --build '{build}' --effort full --budget 1h {BRIEFLY}"));
-    let result = ".updraft/candidates/counts+layout/program";
-    assert!(has_lto(&tree, result), "{log}");
-    assert_mentions(&tree.run(&format!("objdump --disassemble=leaf {result}")), &["%r11d,%r11d"]);
-    // Both builds of the first recipe read these counts.
-    let passes = tree.run("grep candidates/counts/gcc-counts passes");
-    assert_eq!(["/cc1 -quiet", " -fwpa"].map(|it| passes.matches(it).count()), [1, 1], "{passes}");
+    spy_on(&tree, "cc1");
+    let build = "--build '$CC -O2 -Bspies/ -MD -c main.c && $CC -O2 -c scale.c && \
+        $CC -O2 -fzero-call-used-regs=all-gpr -c steps.c && $CC main.o steps.o scale.o -o app'";
+    tree.optimize(&format!("CC=gcc {OPTIMIZE} {build}"));
+    assert_eq!(tree.run("grep -c -e -ffunction-sections cc1.log; head -c 7 main.d"), "1\nmain.o:");
+
+    tree.run(&format!("CC=gcc {} {build}", only_lto(&tree)));
+    assert!(has_lto(&tree, "app.optimized"));
+    assert_mentions(&tree.run("objdump --disassemble=leaf app.optimized"), &["%r11d,%r11d"]);
 }
 
 #[test]
 fn what_gcc_cannot_do_is_said() {
     let tree = Tree::named("gcc", "tree");
     let with = |setting: &str, options: &str| format!("CC=gcc {setting} {OPTIMIZE} {options} 2>&1");
-    let full = &format!("--build make --effort full --budget 1h {BRIEFLY}");
-    let log = tree.run(&with(&format!("LDFLAGS='{LLD}'"), full));
-    assert_mentions(
-        &log,
-        &["Dropped counts: the build links app with lld", "Candidate counts-no-lto+layout"],
-    );
-
     let refuse = |script: String| tree.refuse(script.trim_end_matches("2>&1"));
+    let with_lld = format!("CC=gcc LDFLAGS='{LLD}' {} --build make --bench {{}}", only_lto(&tree));
+    assert_mentions(&refuse(with_lld), &["links app with lld", "GNU ld or gold"]);
     assert_mentions(
         &refuse(with("CXX=clang++-22", "--build make")),
         &["CC is gcc 12 and CXX is clang 22"],
