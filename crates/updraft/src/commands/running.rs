@@ -6,7 +6,7 @@ use std::time::Duration;
 use updraft_pipeline::{Benchmark, Better, Error, Figure, Requirement, Scale, Server, Workload};
 
 const SERVERS: &str = "Servers";
-const FIGURES: &str = "A figure that --bench prints";
+const FIGURES: &str = "Figures that the benchmark prints";
 
 #[derive(clap::Args)]
 pub(super) struct RunningArgs {

@@ -50,7 +50,7 @@ fn offered(shell: &str, line: &str) -> Vec<String> {
 
 fn completes(shell: &str) {
     for (line, expected) in [
-        ("updraft c", "check compat completions"),
+        ("updraft c", "check compare compat completions"),
         ("updraft m", "merge migrate"),
         ("updraft optimize --tr", "--train --train-runs"),
         ("updraft record --source ", "auto hardware lookahead timer"),
