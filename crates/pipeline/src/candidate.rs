@@ -19,7 +19,7 @@ const CANDIDATES: &str = "candidates";
 pub(crate) const MAPPED: &str = "mapped";
 pub(crate) const RECORDINGS: &str = "recordings";
 pub(crate) const LAYOUT: &str = "layout";
-const PROGRAM: &str = "program";
+pub(crate) const PROGRAM: &str = "program";
 /// The files of the leading candidate that users also find at the top of the work folder, and
 /// their names there.
 const PUBLISHED: [(&str, &str); 4] =

@@ -24,6 +24,7 @@ pub fn outcome_as_json(result: Result<&Outcome, &Error>) -> Value {
         "kind": "optimize",
         "status": status(result.err()),
         "error": result.err().map(error),
+        "reused": false,
         "binaries": delivered,
         "rejected": rejected,
         "report": outcome.and_then(|outcome| outcome.page.as_deref()).map(path),

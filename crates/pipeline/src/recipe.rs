@@ -150,6 +150,17 @@ impl Step {
         }
     }
 
+    /// The user's files and folders that it reads.
+    pub(crate) fn files(&self) -> &[PathBuf] {
+        match self {
+            Self::UseCompilerProfile(path)
+            | Self::UseSampleProfile(path)
+            | Self::UseLayout(path) => std::slice::from_ref(path),
+            Self::UseRecordings(paths) | Self::UseRecordedBinary(paths) => paths,
+            _ => &[],
+        }
+    }
+
     fn needs(&self) -> &'static [Product] {
         match self {
             Self::Build(Build::LaidOut | Build::Ordered) | Self::UseHugePages => &[Product::Layout],

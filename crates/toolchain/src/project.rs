@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::{Clang, Error, Stage, Tool, Toolchain};
+use crate::{Clang, Error, Inputs, Stage, Tool, Toolchain};
 
 /// A program with its build system.
 pub trait Project {
@@ -46,6 +46,11 @@ pub trait Project {
     /// optimize it too.
     fn other_libraries(&self) -> Vec<(PathBuf, String)> {
         Vec::new()
+    }
+
+    /// What the builds depend on. Without an answer, no run is spared its builds.
+    fn inputs(&self) -> Option<Inputs> {
+        None
     }
 
     /// How the user can bring code that the builds did not compile into them.

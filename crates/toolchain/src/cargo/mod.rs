@@ -29,8 +29,8 @@ use crate::key::Key;
 use crate::linked::Unmapped;
 use crate::wrapper::{Dialect, Plan};
 use crate::{
-    Built, Ending, Error, ErrorKind, OLDEST_LLVM, Pgo, Placement, Project, Rustc, Stage, Tool,
-    Toolchain, WorkFolder, files, ledger,
+    Built, Ending, Error, ErrorKind, Inputs, OLDEST_LLVM, Pgo, Placement, Project, Rustc, Stage,
+    Tool, Toolchain, WorkFolder, files, ledger,
 };
 pub use flags::Rust;
 use metadata::{Metadata, Target};
@@ -46,6 +46,7 @@ pub struct CargoProject {
     turn: Turn,
     rustc: Rustc,
     plan: Plan,
+    root: PathBuf,
     output_folder: PathBuf,
     _lock: TreeLock,
 }
@@ -87,8 +88,8 @@ impl CargoProject {
             fail!(Tool, "lld orders the functions, and this Rust came without it. Install lld");
         };
         let mut lock = TreeLock::default();
-        let root = &metadata.workspace_root;
-        ledger::hold(&mut lock, &root.canonicalize().map_err(cannot("read", root))?)?;
+        let root = metadata.workspace_root.clone();
+        ledger::hold(&mut lock, &root.canonicalize().map_err(cannot("read", &root))?)?;
         let output_folder =
             request.target_folder.as_ref().unwrap_or(&metadata.target_directory).join("updraft");
         std::fs::create_dir_all(&output_folder).map_err(cannot("create", &output_folder))?;
@@ -113,7 +114,17 @@ impl CargoProject {
         };
         let turn = Turn::Binaries;
         Ok((
-            Self { request, binaries, benches, turn, rustc, plan, output_folder, _lock: lock },
+            Self {
+                request,
+                binaries,
+                benches,
+                turn,
+                rustc,
+                plan,
+                root,
+                output_folder,
+                _lock: lock,
+            },
             work,
         ))
     }
@@ -287,6 +298,21 @@ impl Project for CargoProject {
         Ok(Some(Built { trainers, ..Built::together(self.find(&self.binaries, stage)?) }))
     }
 
+    fn inputs(&self) -> Option<Inputs> {
+        let CargoRequest { common_options, build_options, .. } = &self.request;
+        let targets = self.binaries.options.iter().chain(&self.benches.options);
+        let mut settings: Vec<_> = targets.chain(&self.plan.names).map(OsString::from).collect();
+        settings.extend(common_options.iter().chain(build_options).cloned());
+        settings.push(self.compiler().into());
+        let mut inputs = Inputs::noted_in(&self.plan.work, settings);
+        let here = std::env::current_dir().ok()?;
+        let folders = here.ancestors().map(|it| it.join(".cargo")).chain([home()]);
+        inputs.paths.extend(folders.flat_map(|it| [it.join("config.toml"), it.join("config")]));
+        inputs.paths.insert(self.root.clone());
+        inputs.installed.insert(self.rustc.tools.clone());
+        Some(inputs)
+    }
+
     fn remedy_for_missed_code(&self) -> String {
         "`lto = true` in the profile brings the standard library in. C and assembly keep their layout"
             .into()
@@ -295,6 +321,12 @@ impl Project for CargoProject {
     fn finish(&mut self, _: Ending) -> Result<(), Error> {
         files::remove_folder(&self.plan.links())
     }
+}
+
+/// Where cargo keeps the user's settings and what it has fetched.
+fn home() -> PathBuf {
+    let usual = || std::env::home_dir().unwrap_or_default().join(".cargo");
+    std::env::var_os("CARGO_HOME").map_or_else(usual, PathBuf::from)
 }
 
 fn explain_unmapped(Unmapped { percent, rust_percent }: Unmapped) -> String {

@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
 use super::arguments::Arguments;
@@ -12,7 +12,7 @@ use super::flags::{self, CLUSTERS};
 use super::{crate_ids, folders, linker, symbols};
 use crate::error::cannot;
 use crate::wrapper::{Plan, run_compiler};
-use crate::{Error, linked};
+use crate::{Error, inputs, linked};
 
 /// Cargo cannot see our flags, but it rebuilds a crate when a variable in its dependency file
 /// changes. These follow the flags and profiles of the optimizer, the code generator and the linker.
@@ -23,6 +23,11 @@ pub(super) const LINK_KEY: &str = "UPDRAFT_LINK_KEY";
 pub(crate) fn run(plan: &Plan, rustc: &Path, given: &[OsString]) -> Result<ExitStatus, Error> {
     let mut command = Command::new(rustc);
     let arguments = Arguments(given);
+    // The lock file stands for the packages that cargo has fetched.
+    let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    if let Some(package) = package.filter(|it| !it.starts_with(super::home())) {
+        inputs::note(&plan.work, &package)?;
+    }
     let has_type = |wanted| arguments.values("--crate-type").any(|kind| kind == wanted);
     let name = arguments.values("--crate-name").last().unwrap_or_default();
     let links = has_type("bin") || has_type("cdylib") || given.iter().any(|it| it == "--test");

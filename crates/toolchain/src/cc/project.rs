@@ -20,7 +20,8 @@ use crate::ledger::{Note, Reuse, Tree, is_shared_library};
 use crate::linked::Unmapped;
 use crate::wrapper::Plan;
 use crate::{
-    Built, Clang, Ending, Error, Project, Stage, Tool, Toolchain, WorkFolder, files, gcc, linked,
+    Built, Clang, Ending, Error, Inputs, Project, Stage, Tool, Toolchain, WorkFolder, files, gcc,
+    linked,
 };
 
 /// The first name of [`CcProject`], from when it took only clang.
@@ -259,6 +260,13 @@ impl Project for CcProject {
             (path, option)
         };
         linked.into_iter().map(with_option).collect()
+    }
+
+    fn inputs(&self) -> Option<Inputs> {
+        let mut settings = vec![self.command.clone(), self.compiler().into()];
+        settings.extend(self.binaries.iter().map(OsString::from));
+        settings.extend(self.plan.allows_mixing.then(|| "mixed".into()));
+        Some(Inputs::noted_in(&self.plan.work, settings))
     }
 
     fn remedy_for_missed_code(&self) -> String {

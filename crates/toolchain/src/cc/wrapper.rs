@@ -7,12 +7,13 @@ use std::process::{Command, ExitStatus, Output, Stdio};
 
 use updraft_binary::BuildId;
 
+use super::expand;
 use super::reuse::Kept;
 use super::{Invocation, join_words};
 use crate::error::{cannot, fail, shown};
 use crate::ledger::{Compilation, Ledger, Note};
 use crate::wrapper::{Plan, run_compiler};
-use crate::{Error, OLDEST_LLVM, clang, files, gcc, linked};
+use crate::{Error, OLDEST_LLVM, clang, files, gcc, inputs, linked};
 
 /// One command of the build that makes code.
 pub(crate) struct Call<'a> {
@@ -30,6 +31,7 @@ pub(crate) fn run(
     given: &[OsString],
 ) -> Result<ExitStatus, Error> {
     let folder = std::env::current_dir().map_err(cannot("read", ".".as_ref()))?;
+    inputs::note_command(&plan.work, compiler, &expand(given).0)?;
     let Some(invocation) = Invocation::parse(given, &folder) else {
         if plan.gcc.is_none() {
             clang::settings::note_assembly_output(plan, given)?;
@@ -51,7 +53,14 @@ pub(crate) fn run(
         claims.push(ledger.claim_output(&folder.join(output), is_also_input, compilation)?);
     }
     if !adds_flags {
-        return run_compiler(Command::new(compiler).args(given));
+        let status = run_compiler(Command::new(compiler).args(given))?;
+        let are_objects = status.success() && is_fit && !invocation.links;
+        for (index, output) in invocation.outputs.iter().enumerate().filter(|_| are_objects) {
+            let compilation =
+                Compilation::new(compiler, invocation.arguments_for(index), folder, &[]);
+            ledger.keep_ordinary(&compilation, &folder.join(output));
+        }
+        return Ok(status);
     }
 
     let makes_program = call.links_program() && plan.stage.is_mapped();

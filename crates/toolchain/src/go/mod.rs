@@ -15,8 +15,8 @@ use crate::error::{cannot, fail, shown};
 use crate::ledger::{Note, Reuse, Tree};
 use crate::wrapper::{Dialect, Plan};
 use crate::{
-    Built, Capability, Ending, Error, Flags, Pgo, Project, SampleFormat, Stage, Tool, Toolchain,
-    WorkFolder, files,
+    Built, Capability, Ending, Error, Flags, Inputs, Pgo, Project, SampleFormat, Stage, Tool,
+    Toolchain, WorkFolder, files,
 };
 pub(crate) use detect::is_go_build;
 
@@ -143,6 +143,13 @@ impl Project for GoProject {
     fn finish(&mut self, ending: Ending) -> Result<(), Error> {
         let removed = files::remove_folder(&self.plan.links());
         self.tree.close(ending).and(removed)
+    }
+
+    fn inputs(&self) -> Option<Inputs> {
+        let settings = vec![self.request.command.clone(), self.binary.clone().into()];
+        let mut inputs = Inputs::noted_in(&self.plan.work, settings);
+        inputs.installed.insert(self.go.path.clone());
+        Some(inputs)
     }
 
     fn take_warnings(&mut self) -> Vec<String> {

@@ -10,7 +10,7 @@ use crate::cc::split_words;
 use crate::discovery::answer;
 use crate::ledger::{Ledger, Note};
 use crate::wrapper::{Plan, run_compiler};
-use crate::{Error, Pgo, Toolchain, files};
+use crate::{Error, Pgo, Toolchain, files, inputs};
 
 /// From this release on, the linker writes a GNU build id unasked.
 const FIRST_WITH_BUILD_ID: u32 = 24;
@@ -20,6 +20,7 @@ pub(crate) fn run(plan: &Plan, go: &Path, given: &[OsString]) -> Result<ExitStat
         return run_compiler(Command::new(go).args(given));
     };
     Ledger::of(&plan.work).note(Note::FitCompiler, go)?;
+    note_inputs(plan, go)?;
     let mut rest = rest.to_vec();
     if let Pgo::UseSamples(_) = plan.stage.pgo {
         take_values(&mut rest, "pgo");
@@ -32,6 +33,22 @@ pub(crate) fn run(plan: &Plan, go: &Path, given: &[OsString]) -> Result<ExitStat
         rest.splice(..0, recordable_links(values, plan.go_minor));
     }
     run_compiler(Command::new(go).args(start).args(rest))
+}
+
+/// Notes Go's settings, the module's folder, and the folders that its `replace` and `use` lines name.
+fn note_inputs(plan: &Plan, go: &Path) -> Result<(), Error> {
+    let named = answer(go, &["env", "GOENV", "GOMOD", "GOWORK"]).unwrap_or_default();
+    for file in named.lines().map(Path::new).filter(|it| it.is_file()) {
+        inputs::note(&plan.work, file)?;
+        let text = updraft_io::read_text(file, 1 << 24)?;
+        let words = text.split([' ', '\t', '\r', '\n', '"']).chain(["."]);
+        let paths = words.filter(|word| word.starts_with(['.', '/']) && !word.starts_with("//"));
+        let folders = paths.filter_map(|path| file.parent()?.join(path).canonicalize().ok());
+        for folder in folders.filter(|_| !file.ends_with("env")) {
+            inputs::note(&plan.work, &folder)?;
+        }
+    }
+    Ok(())
 }
 
 /// The words of `go build` or `go install` that must come first, and the others.

@@ -30,9 +30,9 @@ use author::{Change, Window};
 pub(crate) use content::hash_of;
 use content::{Fingerprint, Time};
 use entry::{Entry, State};
-pub(crate) use notes::Note;
+pub(crate) use notes::{Note, append_path, read_paths};
 use objects::{Kind, kind_of};
-pub(crate) use objects::{is_shared_library, search};
+pub(crate) use objects::{is_code, is_shared_library, search};
 pub(crate) use rebuild::Compilation;
 pub(crate) use tree::{Tree, hold};
 

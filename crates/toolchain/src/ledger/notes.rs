@@ -36,17 +36,25 @@ pub(crate) enum Note {
 
 impl Ledger {
     pub(crate) fn note(&self, note: Note, path: &Path) -> Result<(), Error> {
-        files::append(&self.list(note), &[path.as_os_str().as_bytes(), b"\0"].concat())
+        append_path(&self.list(note), path)
     }
 
     pub(crate) fn noted(&self, note: Note) -> BTreeSet<PathBuf> {
-        let list = fs::read(self.list(note)).unwrap_or_default();
-        // A full disk can cut the last path short, which would make it that of an outer folder.
-        let lines = list.split_inclusive(|&byte| byte == 0).filter_map(|it| it.strip_suffix(b"\0"));
-        lines.map(|line| OsStr::from_bytes(line).into()).collect()
+        read_paths(&self.list(note))
     }
 
     pub(super) fn list(&self, note: Note) -> PathBuf {
         self.folder.join(format!("{note:?}.list"))
     }
+}
+
+pub(crate) fn append_path(list: &Path, path: &Path) -> Result<(), Error> {
+    files::append(list, &[path.as_os_str().as_bytes(), b"\0"].concat())
+}
+
+pub(crate) fn read_paths(list: &Path) -> BTreeSet<PathBuf> {
+    let list = fs::read(list).unwrap_or_default();
+    // A full disk can cut the last path short, which would make it that of an outer folder.
+    let lines = list.split_inclusive(|&byte| byte == 0).filter_map(|it| it.strip_suffix(b"\0"));
+    lines.map(|line| OsStr::from_bytes(line).into()).collect()
 }

@@ -25,7 +25,7 @@ pub(super) fn kind_of(path: &Path) -> Option<Kind> {
     }
 }
 
-pub(super) fn is_code(path: &Path) -> bool {
+pub(crate) fn is_code(path: &Path) -> bool {
     files::starts_with(path, b"\x7fELF") || is_bitcode(path)
 }
 

@@ -21,8 +21,8 @@ use super::author::{Change, Window};
 use super::close::{move_into_place, name_some};
 use super::content::{self, Member, Time, members_of};
 use super::entry::{Entry, resolved, write_json};
-use crate::Error;
 use crate::discovery::archiver_for;
+use crate::{Error, files};
 
 /// The variables that a compiler's output depends on. No others are stored, as they may hold secrets.
 const VARIABLES: [&str; 6] = [
@@ -35,7 +35,7 @@ const VARIABLES: [&str; 6] = [
 ];
 
 /// A compiler's command as the build gave it, for one output.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Hash, Serialize, Deserialize)]
 pub(crate) struct Compilation {
     compiler: OsString,
     /// The arguments name no output. They are `None` if the command cannot be repeated.
@@ -85,6 +85,20 @@ impl Ledger {
     /// Where the same output goes when it is compiled without our flags.
     fn ordinary_output(&self, hash: u128) -> PathBuf {
         self.output_record(hash).with_extension("ordinary")
+    }
+
+    fn kept_ordinary(&self, compilation: &Compilation) -> PathBuf {
+        self.folder.join(files::digest(compilation)).with_extension("kept")
+    }
+
+    /// Keeps what a command has compiled without our flags, so that it need not run again.
+    pub(crate) fn keep_ordinary(&self, compilation: &Compilation, output: &Path) {
+        let kept = self.kept_ordinary(compilation);
+        let partial = kept.with_extension(std::process::id().to_string());
+        if compilation.arguments.is_some() && output.is_file() {
+            let _ = fs::copy(output, &partial).and_then(|_| fs::rename(&partial, kept));
+            let _ = fs::remove_file(partial);
+        }
     }
 
     pub(super) fn record_output(
@@ -168,8 +182,12 @@ impl Ledger {
         let own = entries.iter().filter_map(|entry| Some(self.origin(entry)?.0));
         let hashes: BTreeSet<_> = members.map(|member| member.digest.hash).chain(own).collect();
         let jobs = hashes.into_iter().filter_map(|hash| {
+            // A killed run may have left it, as another name of a kept file.
+            let _ = fs::remove_file(self.ordinary_output(hash));
             let compilation = self.compilation(hash).filter(|it| it.link_inputs.is_empty())?;
-            Some((compilation, self.ordinary_output(hash)))
+            let output = self.ordinary_output(hash);
+            let is_kept = fs::hard_link(self.kept_ordinary(&compilation), &output).is_ok();
+            (!is_kept).then_some((compilation, output))
         });
         let jobs = Mutex::new(jobs.collect::<Vec<_>>());
         let next = || jobs.lock().ok()?.pop();

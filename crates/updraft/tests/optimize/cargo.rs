@@ -83,6 +83,9 @@ fn a_workspace_is_optimized_together_and_later_compiles_only_what_changed() {
     let report = tree.optimize(&format!("{optimize} 2>&1"));
     assert_mentions(&report, &["elsewhere/updraft/my-app", "elsewhere/updraft/tool"]);
 
+    let again = tree.run(&format!("{optimize} 2>&1"));
+    assert!(again.contains("Nothing has changed") && !again.contains("Building"), "{again}");
+
     tree.run("echo 'fn main() { println!(\"new\") }' >tool/src/main.rs");
     tree.optimize(optimize);
     assert_eq!(tree.run("elsewhere/updraft/tool"), "new\n");

@@ -4,6 +4,7 @@
 #![cfg(target_arch = "x86_64")]
 
 mod advice;
+mod again;
 mod cargo;
 mod cmake;
 mod extension;

@@ -63,6 +63,18 @@ fn code_that_only_the_first_build_compiled_is_named_and_not_inherited() {
 }
 
 #[test]
+fn what_the_ordinary_build_has_compiled_is_put_back_without_compiling_again() {
+    let tree = guarded_by(".prerequisites", "deps/libparts.a");
+    let bench = "--bench '{} 1' --bench-pairs 6";
+    // The sources cannot be compiled once the builds are over.
+    let test = "--test 'mv deps/left.c left.txt'";
+    let report =
+        tree.optimize(&format!("{OPTIMIZE} 'rm -f .prerequisites && make' {bench} {test} 2>&1"));
+    assert!(!report.contains("Make a clean build"), "{report}");
+    assert_next_build_is_ordinary(&tree, "");
+}
+
+#[test]
 fn the_next_ordinary_build_inherits_nothing_however_the_step_is_guarded() {
     for (guard, library, build) in [
         (".prerequisites", "deps/libparts.a", "rm -f .prerequisites && make"),

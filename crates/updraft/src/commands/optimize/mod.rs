@@ -2,17 +2,18 @@
 
 mod args;
 mod flags;
+mod manner;
 mod progress;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use updraft_pipeline::{Config, Error, Outcome, Workload, interrupt, outcome_as_json};
-use updraft_toolchain::{BuildRequest, CargoProject, Ending, Project, WRAPPER_COMMAND, WorkFolder};
+use updraft_pipeline::Workload;
+use updraft_toolchain::{BuildRequest, CargoProject, Ending, WRAPPER_COMMAND, WorkFolder};
 
-use super::answer;
 use super::profiles::AnswerFormat;
 use args::{CargoArgs, ClangArgs};
+use manner::{Manner, report};
 pub(super) use progress::Terminal;
 
 #[derive(clap::Subcommand)]
@@ -44,7 +45,6 @@ pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
 
 fn optimize_build(args: ClangArgs) -> anyhow::Result<ExitCode> {
     let ClangArgs { build, binary, keep_build, mixed_compilers, shared } = args;
-    let format = shared.format;
     let mut request = BuildRequest::default();
     (request.command, request.binaries) = (build.unwrap_or_default(), binary.clone());
     request.allows_mixed_compilers = mixed_compilers;
@@ -53,18 +53,17 @@ fn optimize_build(args: ClangArgs) -> anyhow::Result<ExitCode> {
     }
     let work = WorkFolder::open(shared.work_dir.as_deref().unwrap_or(".updraft".as_ref()))?;
     let mut project = request.open(&work)?;
-    let terminal = Terminal::new(shared.verbose);
+    let manner = Manner::of(&shared);
     let beside = binary.iter().map(|it| it.with_added_extension("optimized")).collect();
     let outputs = shared.outputs(&binary, beside);
     let mut config = shared.into_config(outputs)?;
     if keep_build {
         config.ending = Ending::KeepBuild;
     }
-    optimize(&mut *project, &work, &config, &terminal, format)
+    manner.optimize(&mut *project, &work, &config)
 }
 
 fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {
-    let format = args.shared.format;
     if args.shared.print_flags {
         return flags::print_for_rustc(&args.shared);
     }
@@ -74,7 +73,7 @@ fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {
         !(trains && args.shared.running.has_server() && args.shared.train.is_none()),
         "--server needs a load. Give --train a command that sends it typical requests"
     );
-    let terminal = Terminal::new(args.shared.verbose);
+    let manner = Manner::of(&args.shared);
     let defaults = project.default_outputs();
     let outputs = args.shared.outputs(&defaults, defaults.clone());
     let mut config = args.shared.into_config(outputs)?;
@@ -85,21 +84,5 @@ fn optimize_with_cargo(args: CargoArgs) -> anyhow::Result<ExitCode> {
     } else if trains && !project.is_library() {
         config.train.get_or_insert(Workload::Arguments(args.arguments));
     }
-    optimize(&mut project, &work, &config, &terminal, format)
-}
-
-fn optimize(
-    project: &mut dyn Project,
-    work: &WorkFolder,
-    config: &Config,
-    terminal: &Terminal,
-    format: AnswerFormat,
-) -> anyhow::Result<ExitCode> {
-    interrupt::catch();
-    report(updraft_pipeline::optimize(project, work, config, terminal).as_ref(), format)
-}
-
-fn report(result: Result<&Outcome, &Error>, format: AnswerFormat) -> anyhow::Result<ExitCode> {
-    let json = (format == AnswerFormat::Json).then(|| outcome_as_json(result));
-    answer::give(json, result.ok(), result.err())
+    manner.optimize(&mut project, &work, &config)
 }

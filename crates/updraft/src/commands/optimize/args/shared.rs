@@ -56,6 +56,9 @@ pub(in crate::commands) struct SharedArgs {
     #[arg(long, value_name = "N", requires = "bench")]
     #[arg(value_parser = value_parser!(u32).range(i64::from(FEWEST_PAIRS)..=500))]
     pub(in crate::commands) bench_pairs: Option<u32>,
+    /// Build and train even if nothing has changed since the last run
+    #[arg(long)]
+    pub(in crate::commands) fresh: bool,
     /// Where to keep logs, recordings and wrappers [default: .updraft, or under target/updraft]
     #[arg(long, value_name = "DIR")]
     pub(in crate::commands) work_dir: Option<PathBuf>,
