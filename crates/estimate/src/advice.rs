@@ -27,19 +27,21 @@ pub(crate) fn command(
     let ran_directly = training.filter(|it| Path::new(it.program).file_name() == Some(name));
     let arguments = ran_directly.map_or(" ARGUMENTS".into(), |it| after_spaces(it.arguments));
     let train = match training {
-        _ if main.is_program() => word(format!("{{}}{arguments}")),
-        Some(it) => word(word(it.program) + &after_spaces(it.arguments)),
+        _ if main.is_program() => format!("{{}}{arguments}"),
+        Some(it) => word(it.program) + &after_spaces(it.arguments),
         None => "COMMAND".into(),
     };
     let paths = Vec::from_iter(files.iter().map(|file| word(in_tree(Path::new(&file.path)))));
     let optimize = |build: &str| {
-        let binaries = paths.join(" --binary ");
+        let (binaries, train) = (paths.join(" --binary "), word(&train));
         format!(
             "updraft optimize --effort full --build {build} --binary {binaries} --train {train}"
         )
     };
     match compiler {
         Some(Compiler::Rustc) if !main.is_program() => {
+            // cargo leaves a library in its own folder, where the program does not look.
+            let train = word(format!("ln -sf {{}} LIBRARY && {train}"));
             format!("cargo updraft --effort full --lib --train {train}")
         }
         Some(Compiler::Rustc) => {
@@ -64,4 +66,19 @@ fn word(text: impl AsRef<OsStr>) -> String {
 
 fn after_spaces(words: &[OsString]) -> String {
     words.iter().map(|it| format!(" {}", word(it))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rust_library_is_put_where_its_program_finds_it() {
+        let file = File { path: "/gone/fast.so".into(), build_id: None, code: Default::default() };
+        let training = Training { program: "python3".as_ref(), arguments: &["typical.py".into()] };
+        assert_eq!(
+            command(&[&file], Some(Compiler::Rustc), Some(training)),
+            "cargo updraft --effort full --lib --train 'ln -sf {} LIBRARY && python3 typical.py'"
+        );
+    }
 }
