@@ -6,6 +6,7 @@ mod exports;
 mod json;
 mod metrics;
 mod options;
+mod outcomes;
 mod parquet_schema;
 mod scripts;
 mod shapes;

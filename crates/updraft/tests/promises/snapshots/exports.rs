@@ -849,6 +849,7 @@ promise! { "binary::Binary::build_id": fn check<'this> (a0: &'this updraft_binar
 promise! { "binary::Binary::check_unwinding": fn check<'this> (a0: &'this updraft_binary::Binary) -> Result<updraft_binary::UnwindCheck, updraft_binary::Error> {<updraft_binary::Binary>::check_unwinding (a0) } }
 promise! { "binary::Binary::code_path": fn check<'this> (a0: &'this updraft_binary::Binary) -> &'this std::path::Path {<updraft_binary::Binary>::code_path (a0) } }
 promise! { "binary::Binary::compile_units": fn check<'this> (a0: &'this updraft_binary::Binary) -> Result<updraft_binary::CompileUnits, updraft_binary::Error> {<updraft_binary::Binary>::compile_units (a0) } }
+promise! { "binary::Binary::compiler": fn check<'this> (a0: &'this updraft_binary::Binary) -> Option<updraft_binary::Compiler> {<updraft_binary::Binary>::compiler (a0) } }
 promise! { "binary::Binary::debug_file": fn check<'this> (a0: &'this updraft_binary::Binary) -> Option<&'this std::path::Path> {<updraft_binary::Binary>::debug_file (a0) } }
 promise! { "binary::Binary::debug_package": fn check<'this> (a0: &'this updraft_binary::Binary) -> Option<std::path::PathBuf> {<updraft_binary::Binary>::debug_package (a0) } }
 promise! { "binary::Binary::debug_sections": fn check<'this> (a0: &'this updraft_binary::Binary) -> Result<updraft_binary::DebugSections, updraft_binary::Error> {<updraft_binary::Binary>::debug_sections (a0) } }
@@ -862,6 +863,7 @@ promise! { "binary::Binary::names": fn check<'a> (a0: &'a updraft_binary::Binary
 promise! { "binary::Binary::open": fn check (a0: &std::path::Path) -> Result<updraft_binary::Binary, updraft_binary::Error> {<updraft_binary::Binary>::open (a0) } }
 promise! { "binary::Binary::path": fn check<'this> (a0: &'this updraft_binary::Binary) -> &'this std::path::Path {<updraft_binary::Binary>::path (a0) } }
 promise! { "binary::Binary::read_code": fn check<'this> (a0: &'this updraft_binary::Binary, a1: std::ops::Range<updraft_binary::LinkAddress>) -> Result<Vec<u8>, updraft_binary::Error> {<updraft_binary::Binary>::read_code (a0, a1) } }
+promise! { "binary::Binary::remedy": fn check<'this> (a0: &'this updraft_binary::Binary, a1: updraft_binary::Lack) -> &'static str {<updraft_binary::Binary>::remedy (a0, a1) } }
 promise! { "binary::Binary::require_block_map": fn check<'this> (a0: &'this updraft_binary::Binary) -> Result<&'this updraft_binary::BlockMap, updraft_binary::Error> {<updraft_binary::Binary>::require_block_map (a0) } }
 promise! { "binary::Binary::section_at": fn check<'this> (a0: &'this updraft_binary::Binary, a1: updraft_binary::LinkAddress) -> Option<&'this updraft_binary::Section> {<updraft_binary::Binary>::section_at (a0, a1) } }
 promise! { "binary::Binary::sections": fn check<'this> (a0: &'this updraft_binary::Binary) -> &'this [updraft_binary::Section] {<updraft_binary::Binary>::sections (a0) } }
@@ -957,6 +959,17 @@ promise! { "binary::CompileUnits on threads": fn check () where updraft_binary::
 promise! { "binary::CompileUnits": fn check (_: &updraft_binary::CompileUnits) { } }
 promise! { "binary::CompileUnits::is_empty": fn check<'this> (a0: &'this updraft_binary::CompileUnits) -> bool {<updraft_binary::CompileUnits>::is_empty (a0) } }
 promise! { "binary::CompileUnits::name_at": fn check<'this> (a0: &'this updraft_binary::CompileUnits, a1: updraft_binary::LinkAddress) -> Option<&'this [u8]> {<updraft_binary::CompileUnits>::name_at (a0, a1) } }
+promise! { "binary::Compiler is Clone": fn check () where updraft_binary::Compiler: Clone { } }
+promise! { "binary::Compiler is Copy": fn check () where updraft_binary::Compiler: Copy { } }
+promise! { "binary::Compiler is Debug": fn check () where updraft_binary::Compiler: std::fmt::Debug { } }
+promise! { "binary::Compiler is Eq": fn check () where updraft_binary::Compiler: Eq { } }
+promise! { "binary::Compiler is PartialEq": fn check () where updraft_binary::Compiler: PartialEq { } }
+promise! { "binary::Compiler on threads": fn check () where updraft_binary::Compiler: Send + Sync { } }
+promise! { "binary::Compiler": fn check (_: &updraft_binary::Compiler) { } }
+promise! { "binary::Compiler::Clang has 0 fields": fn check () { let _: updraft_binary::Compiler = updraft_binary::Compiler::Clang; } }
+promise! { "binary::Compiler::Gcc has 0 fields": fn check () { let _: updraft_binary::Compiler = updraft_binary::Compiler::Gcc; } }
+promise! { "binary::Compiler::Go has 0 fields": fn check () { let _: updraft_binary::Compiler = updraft_binary::Compiler::Go; } }
+promise! { "binary::Compiler::Rustc has 0 fields": fn check () { let _: updraft_binary::Compiler = updraft_binary::Compiler::Rustc; } }
 promise! { "binary::DebugSections is Debug": fn check () where updraft_binary::DebugSections: std::fmt::Debug { } }
 promise! { "binary::DebugSections on threads": fn check () where updraft_binary::DebugSections: Send + Sync { } }
 promise! { "binary::DebugSections": fn check (_: &updraft_binary::DebugSections) { } }
@@ -1022,6 +1035,18 @@ promise! { "binary::Instruction": fn check (_: &updraft_binary::Instruction) { }
 promise! { "binary::Instruction.calls": fn check (it: &updraft_binary::Instruction) { if let updraft_binary::Instruction { calls: it, .. } = it { let _: * const bool = it; } } }
 promise! { "binary::Instruction.loads": fn check (it: &updraft_binary::Instruction) { if let updraft_binary::Instruction { loads: it, .. } = it { let _: * const bool = it; } } }
 promise! { "binary::Instruction.size": fn check (it: &updraft_binary::Instruction) { if let updraft_binary::Instruction { size: it, .. } = it { let _: * const u8 = it; } } }
+promise! { "binary::Lack is Clone": fn check () where updraft_binary::Lack: Clone { } }
+promise! { "binary::Lack is Copy": fn check () where updraft_binary::Lack: Copy { } }
+promise! { "binary::Lack is Debug": fn check () where updraft_binary::Lack: std::fmt::Debug { } }
+promise! { "binary::Lack is Eq": fn check () where updraft_binary::Lack: Eq { } }
+promise! { "binary::Lack is PartialEq": fn check () where updraft_binary::Lack: PartialEq { } }
+promise! { "binary::Lack on threads": fn check () where updraft_binary::Lack: Send + Sync { } }
+promise! { "binary::Lack": fn check (_: &updraft_binary::Lack) { } }
+promise! { "binary::Lack::BlockHashes has 0 fields": fn check () { let _: updraft_binary::Lack = updraft_binary::Lack::BlockHashes; } }
+promise! { "binary::Lack::BlockMap has 0 fields": fn check () { let _: updraft_binary::Lack = updraft_binary::Lack::BlockMap; } }
+promise! { "binary::Lack::BuildId has 0 fields": fn check () { let _: updraft_binary::Lack = updraft_binary::Lack::BuildId; } }
+promise! { "binary::Lack::SourceLines has 0 fields": fn check () { let _: updraft_binary::Lack = updraft_binary::Lack::SourceLines; } }
+promise! { "binary::Lack::UniqueNames has 0 fields": fn check () { let _: updraft_binary::Lack = updraft_binary::Lack::UniqueNames; } }
 promise! { "binary::LinkAddress has 1 fields": fn check(it: u64) -> u64 { updraft_binary::LinkAddress(it).0 } }
 promise! { "binary::LinkAddress is Clone": fn check() where updraft_binary::LinkAddress: Clone { } }
 promise! { "binary::LinkAddress is Copy": fn check() where updraft_binary::LinkAddress: Copy { } }
@@ -1194,6 +1219,7 @@ promise! { "binary::UnwindDefectKind::UncoveredPart has 0 fields": fn check () {
 promise! { "binary::UnwindDefectKind::UnsortedIndex has 0 fields": fn check () { let _: updraft_binary::UnwindDefectKind = updraft_binary::UnwindDefectKind::UnsortedIndex; } }
 promise! { "binary::UnwindDefectKind::WrongFrame has 0 fields": fn check () { let _: updraft_binary::UnwindDefectKind = updraft_binary::UnwindDefectKind::WrongFrame; } }
 promise! { "binary::demangle": fn check (a0: &str) -> std::borrow::Cow<'_, str> { updraft_binary::demangle (a0) } }
+promise! { "binary::is_made_unique": fn check (a0: &[u8]) -> bool { updraft_binary::is_made_unique (a0) } }
 promise! { "interpreter::Branch is Clone": fn check () where updraft_interpreter::Branch: Clone { } }
 promise! { "interpreter::Branch is Copy": fn check () where updraft_interpreter::Branch: Copy { } }
 promise! { "interpreter::Branch is Debug": fn check () where updraft_interpreter::Branch: std::fmt::Debug { } }
@@ -1761,6 +1787,15 @@ promise! { "layout::Cost on threads": fn check () where updraft_layout::Cost: Se
 promise! { "layout::Cost": fn check (_: &updraft_layout::Cost) { } }
 promise! { "layout::Cost.cache_misses": fn check (it: &updraft_layout::Cost) { if let updraft_layout::Cost { cache_misses: it, .. } = it { let _: * const u64 = it; } } }
 promise! { "layout::Cost.taken_branches": fn check (it: &updraft_layout::Cost) { if let updraft_layout::Cost { taken_branches: it, .. } = it { let _: * const u64 = it; } } }
+promise! { "layout::Earlier is Clone": fn check () where updraft_layout::Earlier: Clone { } }
+promise! { "layout::Earlier is Debug": fn check () where updraft_layout::Earlier: std::fmt::Debug { } }
+promise! { "layout::Earlier is Default": fn check () where updraft_layout::Earlier: Default { } }
+promise! { "layout::Earlier on threads": fn check () where updraft_layout::Earlier: Send + Sync { } }
+promise! { "layout::Earlier": fn check (_: &updraft_layout::Earlier) { } }
+promise! { "layout::Earlier.changed": fn check (it: &updraft_layout::Earlier) { if let updraft_layout::Earlier { changed: it, .. } = it { let _: * const Vec<u32> = it; } } }
+promise! { "layout::Earlier.layout": fn check (it: &updraft_layout::Earlier) { if let updraft_layout::Earlier { layout: it, .. } = it { let _: * const updraft_layout::Layout = it; } } }
+promise! { "layout::Earlier::push": fn check<'this> (a0: &'this mut updraft_layout::Earlier, a1: u32, a2: Vec<u32>) {<updraft_layout::Earlier>::push (a0, a1, a2) } }
+promise! { "layout::Earlier::steady": fn check<'this> (a0: &'this updraft_layout::Earlier, a1: &updraft_layout::Program, a2: &updraft_layout::Layout, a3: &updraft_layout::Spread, a4: &updraft_layout::Trace, a5: updraft_layout::Encoding) -> Option<updraft_layout::Steadied> {<updraft_layout::Earlier>::steady (a0, a1, a2, a3, a4, a5) } }
 promise! { "layout::Edge is Clone": fn check () where updraft_layout::Edge: Clone { } }
 promise! { "layout::Edge is Copy": fn check () where updraft_layout::Edge: Copy { } }
 promise! { "layout::Edge is Debug": fn check () where updraft_layout::Edge: std::fmt::Debug { } }
@@ -1917,6 +1952,17 @@ promise! { "layout::Score on threads": fn check () where updraft_layout::Score: 
 promise! { "layout::Score": fn check (_: &updraft_layout::Score) { } }
 promise! { "layout::Score.inter": fn check (it: &updraft_layout::Score) { if let updraft_layout::Score { inter: it, .. } = it { let _: * const f64 = it; } } }
 promise! { "layout::Score.intra": fn check (it: &updraft_layout::Score) { if let updraft_layout::Score { intra: it, .. } = it { let _: * const f64 = it; } } }
+promise! { "layout::Spread is Clone": fn check () where updraft_layout::Spread: Clone { } }
+promise! { "layout::Spread is Debug": fn check () where updraft_layout::Spread: std::fmt::Debug { } }
+promise! { "layout::Spread on threads": fn check () where updraft_layout::Spread: Send + Sync { } }
+promise! { "layout::Spread": fn check (_: &updraft_layout::Spread) { } }
+promise! { "layout::Spread::new": fn check (a0: &updraft_layout::Program, a1: &updraft_layout::Trace, a2: f64) -> updraft_layout::Spread {<updraft_layout::Spread>::new (a0, a1, a2) } }
+promise! { "layout::Steadied is Clone": fn check () where updraft_layout::Steadied: Clone { } }
+promise! { "layout::Steadied is Debug": fn check () where updraft_layout::Steadied: std::fmt::Debug { } }
+promise! { "layout::Steadied on threads": fn check () where updraft_layout::Steadied: Send + Sync { } }
+promise! { "layout::Steadied": fn check (_: &updraft_layout::Steadied) { } }
+promise! { "layout::Steadied.is_kept": fn check (it: &updraft_layout::Steadied) { if let updraft_layout::Steadied { is_kept: it, .. } = it { let _: * const Vec<bool> = it; } } }
+promise! { "layout::Steadied.layout": fn check (it: &updraft_layout::Steadied) { if let updraft_layout::Steadied { layout: it, .. } = it { let _: * const updraft_layout::Layout = it; } } }
 promise! { "layout::Trace is Clone": fn check () where updraft_layout::Trace: Clone { } }
 promise! { "layout::Trace is Debug": fn check () where updraft_layout::Trace: std::fmt::Debug { } }
 promise! { "layout::Trace is Default": fn check () where updraft_layout::Trace: Default { } }
@@ -1935,6 +1981,7 @@ promise! { "layout::ext_tsp": fn check (a0: &updraft_layout::Program, a1: &updra
 promise! { "layout::infer_from_samples": fn check (a0: &mut updraft_layout::Program, a1: &[Vec<updraft_layout::Sampled>]) { updraft_layout::infer_from_samples (a0, a1) } }
 promise! { "layout::original_scores": fn check (a0: &updraft_layout::Program, a1: &updraft_layout::Params) -> Vec<updraft_layout::Score> { updraft_layout::original_scores (a0, a1) } }
 promise! { "layout::predict": fn check (a0: &updraft_layout::Program, a1: &updraft_layout::Layout, a2: &updraft_layout::Trace, a3: updraft_layout::Encoding) -> updraft_layout::Prediction { updraft_layout::predict (a0, a1, a2, a3) } }
+promise! { "layout::repeat_tails": fn check (a0: &mut updraft_layout::Program, a1: &mut updraft_layout::Layout, a2: impl Fn (updraft_layout::BlockRef) -> bool + Sync, a3: impl Fn (u32) -> Option<Vec<Vec<u32>>> + Sync) -> Vec<Vec<updraft_layout::ClonedPath>> { updraft_layout::repeat_tails (a0, a1, a2, a3) } }
 promise! { "maple::Block has 2 fields": fn check<T> () { let _: updraft_maple::Block<T> = updraft_maple::Block { module: any (), items: any () }; } }
 promise! { "maple::Block is Clone": fn check<T> () where T: Clone { fn needs<T> () where T: Clone, updraft_maple::Block<T>: Clone { } needs::<T> (); } }
 promise! { "maple::Block is Debug": fn check<T> () where T: std::fmt::Debug { fn needs<T> () where T: std::fmt::Debug, updraft_maple::Block<T>: std::fmt::Debug { } needs::<T> (); } }
@@ -2622,6 +2669,7 @@ promise! { "record::Options is Clone": fn check () where updraft_record::Options
 promise! { "record::Options is Debug": fn check () where updraft_record::Options: std::fmt::Debug { } }
 promise! { "record::Options on threads": fn check () where updraft_record::Options: Send + Sync { } }
 promise! { "record::Options": fn check (_: &updraft_record::Options) { } }
+promise! { "record::Options.also": fn check (it: &updraft_record::Options) { if let updraft_record::Options { also: it, .. } = it { let _: * const Vec<std::path::PathBuf> = it; } } }
 promise! { "record::Options.burst": fn check (it: &updraft_record::Options) { if let updraft_record::Options { burst: it, .. } = it { let _: * const Option<usize> = it; } } }
 promise! { "record::Options.call_stacks": fn check (it: &updraft_record::Options) { if let updraft_record::Options { call_stacks: it, .. } = it { let _: * const bool = it; } } }
 promise! { "record::Options.max_pause": fn check (it: &updraft_record::Options) { if let updraft_record::Options { max_pause: it, .. } = it { let _: * const Option<std::time::Duration> = it; } } }
@@ -3647,15 +3695,30 @@ promise! { "samples::perf_writer::PerfWriter::retain_samples": fn check<'this> (
 promise! { "samples::perf_writer::PerfWriter::sample": fn check<'this, W: std::io::Write + std::io::Seek,> (a0: &'this mut updraft_samples::perf_writer::PerfWriter<W>, a1: updraft_samples::perf_writer::Context, a2: updraft_binary::RuntimeAddress, a3: u64, a4: &[updraft_samples::perf_writer::BranchEntry]) {<updraft_samples::perf_writer::PerfWriter<W>>::sample (a0, a1, a2, a3, a4) } }
 promise! { "samples::perf_writer::PerfWriter::with_call_chains": fn check<W: std::io::Write + std::io::Seek> (a0: W, a1: updraft_samples::perf_writer::Event) -> std::io::Result<updraft_samples::perf_writer::PerfWriter<W>> {<updraft_samples::perf_writer::PerfWriter<W>>::with_call_chains (a0, a1) } }
 promise! { "samples::read": fn check (a0: &updraft_binary::Binary, a1: &[std::path::PathBuf], a2: &updraft_samples::ReadOptions, a3: &(dyn Fn (f64) + Sync)) -> Result<updraft_samples::Samples, updraft_samples::Error> { updraft_samples::read (a0, a1, a2, a3) } }
+promise! { "toolchain::BuildRequest is Clone": fn check () where updraft_toolchain::BuildRequest: Clone { } }
+promise! { "toolchain::BuildRequest is Debug": fn check () where updraft_toolchain::BuildRequest: std::fmt::Debug { } }
+promise! { "toolchain::BuildRequest is Default": fn check () where updraft_toolchain::BuildRequest: Default { } }
+promise! { "toolchain::BuildRequest on threads": fn check () where updraft_toolchain::BuildRequest: Send + Sync { } }
+promise! { "toolchain::BuildRequest": fn check (_: &updraft_toolchain::BuildRequest) { } }
+promise! { "toolchain::BuildRequest.allows_mixed_compilers": fn check (it: &updraft_toolchain::BuildRequest) { if let updraft_toolchain::BuildRequest { allows_mixed_compilers: it, .. } = it { let _: * const bool = it; } } }
+promise! { "toolchain::BuildRequest.binaries": fn check (it: &updraft_toolchain::BuildRequest) { if let updraft_toolchain::BuildRequest { binaries: it, .. } = it { let _: * const Vec<std::path::PathBuf> = it; } } }
+promise! { "toolchain::BuildRequest.command": fn check (it: &updraft_toolchain::BuildRequest) { if let updraft_toolchain::BuildRequest { command: it, .. } = it { let _: * const std::ffi::OsString = it; } } }
+promise! { "toolchain::BuildRequest::open": fn check (a0: updraft_toolchain::BuildRequest, a1: &updraft_toolchain::WorkFolder) -> Result<Box<dyn updraft_toolchain::Project>, updraft_toolchain::Error> {<updraft_toolchain::BuildRequest>::open (a0, a1) } }
+promise! { "toolchain::BuildRequest::toolchain": fn check<'this> (a0: &'this updraft_toolchain::BuildRequest) -> Result<Box<dyn updraft_toolchain::Toolchain>, updraft_toolchain::Error> {<updraft_toolchain::BuildRequest>::toolchain (a0) } }
 promise! { "toolchain::Built is Clone": fn check () where updraft_toolchain::Built: Clone { } }
 promise! { "toolchain::Built is Debug": fn check () where updraft_toolchain::Built: std::fmt::Debug { } }
 promise! { "toolchain::Built on threads": fn check () where updraft_toolchain::Built: Send + Sync { } }
 promise! { "toolchain::Built": fn check (_: &updraft_toolchain::Built) { } }
+promise! { "toolchain::Built.others": fn check (it: &updraft_toolchain::Built) { if let updraft_toolchain::Built { others: it, .. } = it { let _: * const Vec<updraft_toolchain::Built> = it; } } }
 promise! { "toolchain::Built.path": fn check (it: &updraft_toolchain::Built) { if let updraft_toolchain::Built { path: it, .. } = it { let _: * const std::path::PathBuf = it; } } }
 promise! { "toolchain::Built.refused": fn check (it: &updraft_toolchain::Built) { if let updraft_toolchain::Built { refused: it, .. } = it { let _: * const Vec<Box<[u8]>> = it; } } }
+promise! { "toolchain::Built.trainers": fn check (it: &updraft_toolchain::Built) { if let updraft_toolchain::Built { trainers: it, .. } = it { let _: * const Vec<updraft_toolchain::Built> = it; } } }
 promise! { "toolchain::Built.unstripped": fn check (it: &updraft_toolchain::Built) { if let updraft_toolchain::Built { unstripped: it, .. } = it { let _: * const std::path::PathBuf = it; } } }
 promise! { "toolchain::Built.warning": fn check (it: &updraft_toolchain::Built) { if let updraft_toolchain::Built { warning: it, .. } = it { let _: * const Option<String> = it; } } }
+promise! { "toolchain::Built::all": fn check<'this> (a0: &'this updraft_toolchain::Built) -> impl Iterator<Item = &'this updraft_toolchain::Built> {<updraft_toolchain::Built>::all (a0) } }
 promise! { "toolchain::Built::new": fn check (a0: std::path::PathBuf) -> updraft_toolchain::Built {<updraft_toolchain::Built>::new (a0) } }
+promise! { "toolchain::Built::paths": fn check<'this> (a0: &'this updraft_toolchain::Built) -> Vec<std::path::PathBuf> {<updraft_toolchain::Built>::paths (a0) } }
+promise! { "toolchain::Built::with_trainers": fn check<'this> (a0: &'this updraft_toolchain::Built) -> impl Iterator<Item = &'this updraft_toolchain::Built> {<updraft_toolchain::Built>::with_trainers (a0) } }
 promise! { "toolchain::Capability is Clone": fn check () where updraft_toolchain::Capability: Clone { } }
 promise! { "toolchain::Capability is Copy": fn check () where updraft_toolchain::Capability: Copy { } }
 promise! { "toolchain::Capability is Debug": fn check () where updraft_toolchain::Capability: std::fmt::Debug { } }
@@ -3667,25 +3730,45 @@ promise! { "toolchain::Capability": fn check (_: &updraft_toolchain::Capability)
 promise! { "toolchain::Capability::BlockLayout has 0 fields": fn check () { let _: updraft_toolchain::Capability = updraft_toolchain::Capability::BlockLayout; } }
 promise! { "toolchain::Capability::BlockMap has 0 fields": fn check () { let _: updraft_toolchain::Capability = updraft_toolchain::Capability::BlockMap; } }
 promise! { "toolchain::Capability::CompilerProfile has 0 fields": fn check () { let _: updraft_toolchain::Capability = updraft_toolchain::Capability::CompilerProfile; } }
+promise! { "toolchain::Capability::FunctionOrder has 0 fields": fn check () { let _: updraft_toolchain::Capability = updraft_toolchain::Capability::FunctionOrder; } }
 promise! { "toolchain::Capability::Instrumentation has 0 fields": fn check () { let _: updraft_toolchain::Capability = updraft_toolchain::Capability::Instrumentation; } }
 promise! { "toolchain::Capability::LinkCache has 0 fields": fn check () { let _: updraft_toolchain::Capability = updraft_toolchain::Capability::LinkCache; } }
 promise! { "toolchain::Capability::SampleProfile has 0 fields": fn check () { let _: updraft_toolchain::Capability = updraft_toolchain::Capability::SampleProfile; } }
+promise! { "toolchain::Capability::UnmergedCounts has 0 fields": fn check () { let _: updraft_toolchain::Capability = updraft_toolchain::Capability::UnmergedCounts; } }
 promise! { "toolchain::CargoProject is Project": fn check () where updraft_toolchain::CargoProject: updraft_toolchain::Project { } }
 promise! { "toolchain::CargoProject on threads": fn check () where updraft_toolchain::CargoProject: Send + Sync { } }
 promise! { "toolchain::CargoProject": fn check (_: &updraft_toolchain::CargoProject) { } }
+promise! { "toolchain::CargoProject::bench_command": fn check<'this> (a0: &'this updraft_toolchain::CargoProject, a1: &[std::ffi::OsString]) -> Option<std::ffi::OsString> {<updraft_toolchain::CargoProject>::bench_command (a0, a1) } }
 promise! { "toolchain::CargoProject::default_output": fn check<'this> (a0: &'this updraft_toolchain::CargoProject) -> std::path::PathBuf {<updraft_toolchain::CargoProject>::default_output (a0) } }
+promise! { "toolchain::CargoProject::default_outputs": fn check<'this> (a0: &'this updraft_toolchain::CargoProject) -> Vec<std::path::PathBuf> {<updraft_toolchain::CargoProject>::default_outputs (a0) } }
+promise! { "toolchain::CargoProject::is_library": fn check<'this> (a0: &'this updraft_toolchain::CargoProject) -> bool {<updraft_toolchain::CargoProject>::is_library (a0) } }
 promise! { "toolchain::CargoProject::open": fn check (a0: updraft_toolchain::CargoRequest) -> Result<(updraft_toolchain::CargoProject, updraft_toolchain::WorkFolder), updraft_toolchain::Error> {<updraft_toolchain::CargoProject>::open (a0) } }
 promise! { "toolchain::CargoRequest is Clone": fn check () where updraft_toolchain::CargoRequest: Clone { } }
 promise! { "toolchain::CargoRequest is Debug": fn check () where updraft_toolchain::CargoRequest: std::fmt::Debug { } }
 promise! { "toolchain::CargoRequest is Default": fn check () where updraft_toolchain::CargoRequest: Default { } }
 promise! { "toolchain::CargoRequest on threads": fn check () where updraft_toolchain::CargoRequest: Send + Sync { } }
 promise! { "toolchain::CargoRequest": fn check (_: &updraft_toolchain::CargoRequest) { } }
+promise! { "toolchain::CargoRequest.all_bins": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { all_bins: it, .. } = it { let _: * const bool = it; } } }
 promise! { "toolchain::CargoRequest.bin": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { bin: it, .. } = it { let _: * const Option<String> = it; } } }
+promise! { "toolchain::CargoRequest.bins": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { bins: it, .. } = it { let _: * const Vec<String> = it; } } }
 promise! { "toolchain::CargoRequest.build_options": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { build_options: it, .. } = it { let _: * const Vec<std::ffi::OsString> = it; } } }
 promise! { "toolchain::CargoRequest.common_options": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { common_options: it, .. } = it { let _: * const Vec<std::ffi::OsString> = it; } } }
 promise! { "toolchain::CargoRequest.example": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { example: it, .. } = it { let _: * const Option<String> = it; } } }
+promise! { "toolchain::CargoRequest.examples": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { examples: it, .. } = it { let _: * const Vec<String> = it; } } }
+promise! { "toolchain::CargoRequest.excluded": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { excluded: it, .. } = it { let _: * const Vec<String> = it; } } }
+promise! { "toolchain::CargoRequest.lib": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { lib: it, .. } = it { let _: * const bool = it; } } }
 promise! { "toolchain::CargoRequest.package": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { package: it, .. } = it { let _: * const Option<String> = it; } } }
+promise! { "toolchain::CargoRequest.packages": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { packages: it, .. } = it { let _: * const Vec<String> = it; } } }
+promise! { "toolchain::CargoRequest.target_folder": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { target_folder: it, .. } = it { let _: * const Option<std::path::PathBuf> = it; } } }
+promise! { "toolchain::CargoRequest.training_benches": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { training_benches: it, .. } = it { let _: * const Vec<String> = it; } } }
 promise! { "toolchain::CargoRequest.work": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { work: it, .. } = it { let _: * const Option<std::path::PathBuf> = it; } } }
+promise! { "toolchain::CargoRequest.workspace": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { workspace: it, .. } = it { let _: * const bool = it; } } }
+promise! { "toolchain::CcProject is Project": fn check () where updraft_toolchain::CcProject: updraft_toolchain::Project { } }
+promise! { "toolchain::CcProject on threads": fn check () where updraft_toolchain::CcProject: Send + Sync { } }
+promise! { "toolchain::CcProject": fn check (_: &updraft_toolchain::CcProject) { } }
+promise! { "toolchain::CcProject::add_binary": fn check<'this> (a0: &'this mut updraft_toolchain::CcProject, a1: &std::path::Path) -> Result<(), updraft_toolchain::Error> {<updraft_toolchain::CcProject>::add_binary (a0, a1) } }
+promise! { "toolchain::CcProject::allow_mixed_compilers": fn check<'this> (a0: &'this mut updraft_toolchain::CcProject) {<updraft_toolchain::CcProject>::allow_mixed_compilers (a0) } }
+promise! { "toolchain::CcProject::open": fn check (a0: &std::ffi::OsStr, a1: &std::path::Path, a2: &updraft_toolchain::WorkFolder) -> Result<updraft_toolchain::CcProject, updraft_toolchain::Error> {<updraft_toolchain::CcProject>::open (a0, a1, a2) } }
 promise! { "toolchain::Clang has 0 fields": fn check () { let _: updraft_toolchain::Clang = updraft_toolchain::Clang; } }
 promise! { "toolchain::Clang is Clone": fn check () where updraft_toolchain::Clang: Clone { } }
 promise! { "toolchain::Clang is Copy": fn check () where updraft_toolchain::Clang: Copy { } }
@@ -3752,19 +3835,43 @@ promise! { "toolchain::Flags on threads": fn check () where updraft_toolchain::F
 promise! { "toolchain::Flags": fn check (_: &updraft_toolchain::Flags) { } }
 promise! { "toolchain::Flags.compile": fn check (it: &updraft_toolchain::Flags) { if let updraft_toolchain::Flags { compile: it, .. } = it { let _: * const Vec<String> = it; } } }
 promise! { "toolchain::Flags.link": fn check (it: &updraft_toolchain::Flags) { if let updraft_toolchain::Flags { link: it, .. } = it { let _: * const Vec<String> = it; } } }
+promise! { "toolchain::GoTool is Clone": fn check () where updraft_toolchain::GoTool: Clone { } }
+promise! { "toolchain::GoTool is Debug": fn check () where updraft_toolchain::GoTool: std::fmt::Debug { } }
+promise! { "toolchain::GoTool on threads": fn check () where updraft_toolchain::GoTool: Send + Sync { } }
+promise! { "toolchain::GoTool": fn check (_: &updraft_toolchain::GoTool) { } }
+promise! { "toolchain::GoTool.minor": fn check (it: &updraft_toolchain::GoTool) { if let updraft_toolchain::GoTool { minor: it, .. } = it { let _: * const u32 = it; } } }
+promise! { "toolchain::GoTool.path": fn check (it: &updraft_toolchain::GoTool) { if let updraft_toolchain::GoTool { path: it, .. } = it { let _: * const std::path::PathBuf = it; } } }
+promise! { "toolchain::GoTool::find": fn check () -> Option<updraft_toolchain::GoTool> {<updraft_toolchain::GoTool>::find () } }
+promise! { "toolchain::Inputs is Clone": fn check () where updraft_toolchain::Inputs: Clone { } }
+promise! { "toolchain::Inputs is Debug": fn check () where updraft_toolchain::Inputs: std::fmt::Debug { } }
+promise! { "toolchain::Inputs is Default": fn check () where updraft_toolchain::Inputs: Default { } }
+promise! { "toolchain::Inputs on threads": fn check () where updraft_toolchain::Inputs: Send + Sync { } }
+promise! { "toolchain::Inputs": fn check (_: &updraft_toolchain::Inputs) { } }
+promise! { "toolchain::Inputs.installed": fn check (it: &updraft_toolchain::Inputs) { if let updraft_toolchain::Inputs { installed: it, .. } = it { let _: * const std::collections::BTreeSet<std::path::PathBuf> = it; } } }
+promise! { "toolchain::Inputs.paths": fn check (it: &updraft_toolchain::Inputs) { if let updraft_toolchain::Inputs { paths: it, .. } = it { let _: * const std::collections::BTreeSet<std::path::PathBuf> = it; } } }
+promise! { "toolchain::Inputs.settings": fn check (it: &updraft_toolchain::Inputs) { if let updraft_toolchain::Inputs { settings: it, .. } = it { let _: * const Vec<std::ffi::OsString> = it; } } }
 promise! { "toolchain::Layout is Clone": fn check () where updraft_toolchain::Layout: Clone { } }
 promise! { "toolchain::Layout is Debug": fn check () where updraft_toolchain::Layout: std::fmt::Debug { } }
 promise! { "toolchain::Layout on threads": fn check () where updraft_toolchain::Layout: Send + Sync { } }
 promise! { "toolchain::Layout": fn check (_: &updraft_toolchain::Layout) { } }
 promise! { "toolchain::Layout::adapt_to": fn check<'this> (a0: &'this mut updraft_toolchain::Layout, a1: &updraft_binary::Binary) -> updraft_toolchain::Drift {<updraft_toolchain::Layout>::adapt_to (a0, a1) } }
+promise! { "toolchain::Layout::adapt_to_all": fn check<'this> (a0: &'this mut updraft_toolchain::Layout, a1: &[updraft_binary::Binary]) -> updraft_toolchain::Drift {<updraft_toolchain::Layout>::adapt_to_all (a0, a1) } }
 promise! { "toolchain::Layout::files_in": fn check<'this> (a0: &'this updraft_toolchain::Layout, a1: &std::path::Path) -> Result<updraft_toolchain::LayoutFiles, updraft_toolchain::Error> {<updraft_toolchain::Layout>::files_in (a0, a1) } }
+promise! { "toolchain::Layout::fit_order_to": fn check<'this> (a0: &'this mut updraft_toolchain::Layout, a1: &[updraft_binary::Binary]) -> updraft_toolchain::Drift {<updraft_toolchain::Layout>::fit_order_to (a0, a1) } }
+promise! { "toolchain::Layout::hand_down": fn check (a0: updraft_toolchain::Layout, a1: &[updraft_binary::Binary], a2: &mut updraft_propeller::Options) {<updraft_toolchain::Layout>::hand_down (a0, a1, a2) } }
+promise! { "toolchain::Layout::join": fn check (a0: Vec<updraft_toolchain::Part>, a1: &[updraft_binary::Binary]) -> Option<(updraft_toolchain::Layout, Vec<Box<[u8]>>)> {<updraft_toolchain::Layout>::join (a0, a1) } }
+promise! { "toolchain::Layout::keep_placed_in": fn check<'this> (a0: &'this mut updraft_toolchain::Layout, a1: &[updraft_binary::Binary]) {<updraft_toolchain::Layout>::keep_placed_in (a0, a1) } }
 promise! { "toolchain::Layout::leave_out": fn check<'this> (a0: &'this mut updraft_toolchain::Layout, a1: &[Box<[u8]>]) -> usize {<updraft_toolchain::Layout>::leave_out (a0, a1) } }
 promise! { "toolchain::Layout::load": fn check (a0: &std::path::Path) -> Result<updraft_toolchain::Layout, updraft_toolchain::Error> {<updraft_toolchain::Layout>::load (a0) } }
 promise! { "toolchain::Layout::new": fn check (a0: updraft_propeller::Profiles, a1: &updraft_binary::Binary) -> updraft_toolchain::Layout {<updraft_toolchain::Layout>::new (a0, a1) } }
+promise! { "toolchain::Layout::of_functions": fn check (a0: Vec<Box<[u8]>>, a1: &[updraft_binary::Binary]) -> updraft_toolchain::Layout {<updraft_toolchain::Layout>::of_functions (a0, a1) } }
+promise! { "toolchain::Layout::orders_only_functions": fn check<'this> (a0: &'this updraft_toolchain::Layout) -> bool {<updraft_toolchain::Layout>::orders_only_functions (a0) } }
 promise! { "toolchain::Layout::placed_functions": fn check<'this> (a0: &'this updraft_toolchain::Layout, a1: &updraft_binary::Binary) -> Vec<&'this [u8]> {<updraft_toolchain::Layout>::placed_functions (a0, a1) } }
 promise! { "toolchain::Layout::save": fn check<'this> (a0: &'this updraft_toolchain::Layout, a1: &std::path::Path) -> Result<updraft_toolchain::LayoutFiles, updraft_toolchain::Error> {<updraft_toolchain::Layout>::save (a0, a1) } }
+promise! { "toolchain::Layout::symbols": fn check<'this> (a0: &'this updraft_toolchain::Layout) -> &'this [Box<[u8]>] {<updraft_toolchain::Layout>::symbols (a0) } }
 promise! { "toolchain::Layout::use_huge_pages": fn check<'this> (a0: &'this mut updraft_toolchain::Layout) {<updraft_toolchain::Layout>::use_huge_pages (a0) } }
 promise! { "toolchain::Layout::verify": fn check<'this> (a0: &'this updraft_toolchain::Layout, a1: &updraft_binary::Binary) -> updraft_toolchain::Verification {<updraft_toolchain::Layout>::verify (a0, a1) } }
+promise! { "toolchain::Layout::verify_all": fn check<'this> (a0: &'this updraft_toolchain::Layout, a1: &[updraft_binary::Binary]) -> updraft_toolchain::Verification {<updraft_toolchain::Layout>::verify_all (a0, a1) } }
 promise! { "toolchain::LayoutFiles is Clone": fn check () where updraft_toolchain::LayoutFiles: Clone { } }
 promise! { "toolchain::LayoutFiles is Debug": fn check () where updraft_toolchain::LayoutFiles: std::fmt::Debug { } }
 promise! { "toolchain::LayoutFiles is Deserialize": fn check () where updraft_toolchain::LayoutFiles: serde::de::DeserializeOwned { } }
@@ -3773,7 +3880,15 @@ promise! { "toolchain::LayoutFiles is PartialEq": fn check () where updraft_tool
 promise! { "toolchain::LayoutFiles is Serialize": fn check () where updraft_toolchain::LayoutFiles: serde::Serialize { } }
 promise! { "toolchain::LayoutFiles on threads": fn check () where updraft_toolchain::LayoutFiles: Send + Sync { } }
 promise! { "toolchain::LayoutFiles": fn check (_: &updraft_toolchain::LayoutFiles) { } }
+promise! { "toolchain::OLDEST_GCC": const _: u32 = updraft_toolchain::OLDEST_GCC; }
+promise! { "toolchain::OLDEST_GO": const _: u32 = updraft_toolchain::OLDEST_GO; }
 promise! { "toolchain::OLDEST_LLVM": const _: u32 = updraft_toolchain::OLDEST_LLVM; }
+promise! { "toolchain::Part is Debug": fn check () where updraft_toolchain::Part: std::fmt::Debug { } }
+promise! { "toolchain::Part on threads": fn check () where updraft_toolchain::Part: Send + Sync { } }
+promise! { "toolchain::Part": fn check (_: &updraft_toolchain::Part) { } }
+promise! { "toolchain::Part.layout": fn check (it: &updraft_toolchain::Part) { if let updraft_toolchain::Part { layout: it, .. } = it { let _: * const updraft_toolchain::Layout = it; } } }
+promise! { "toolchain::Part.weights": fn check (it: &updraft_toolchain::Part) { if let updraft_toolchain::Part { weights: it, .. } = it { let _: * const std::collections::HashMap<Box<[u8]>, f64> = it; } } }
+promise! { "toolchain::Part::new": fn check (a0: updraft_toolchain::Layout) -> updraft_toolchain::Part {<updraft_toolchain::Part>::new (a0) } }
 promise! { "toolchain::Pgo is Clone": fn check () where updraft_toolchain::Pgo: Clone { } }
 promise! { "toolchain::Pgo is Debug": fn check () where updraft_toolchain::Pgo: std::fmt::Debug { } }
 promise! { "toolchain::Pgo is Default": fn check () where updraft_toolchain::Pgo: Default { } }
@@ -3809,8 +3924,10 @@ promise! { "toolchain::Project": use updraft_toolchain::Project; }
 promise! { "toolchain::Project::collect": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this mut This, a1: &updraft_toolchain::Stage) -> Result<Option<updraft_toolchain::Built>, updraft_toolchain::Error> {<This as updraft_toolchain::Project>::collect (a0, a1) } }
 promise! { "toolchain::Project::compiler": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this This) -> String {<This as updraft_toolchain::Project>::compiler (a0) } }
 promise! { "toolchain::Project::finish": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this mut This, a1: updraft_toolchain::Ending) -> Result<(), updraft_toolchain::Error> {<This as updraft_toolchain::Project>::finish (a0, a1) } }
+promise! { "toolchain::Project::inputs": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this This) -> Option<updraft_toolchain::Inputs> {<This as updraft_toolchain::Project>::inputs (a0) } }
 promise! { "toolchain::Project::merge_counts": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this This, a1: &std::path::Path, a2: &std::path::Path) -> Result<std::process::Command, updraft_toolchain::Error> {<This as updraft_toolchain::Project>::merge_counts (a0, a1, a2) } }
 promise! { "toolchain::Project::origins": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this This, a1: &[&[u8]]) -> Vec<Option<std::path::PathBuf>> {<This as updraft_toolchain::Project>::origins (a0, a1) } }
+promise! { "toolchain::Project::other_libraries": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this This) -> Vec<(std::path::PathBuf, String)> {<This as updraft_toolchain::Project>::other_libraries (a0) } }
 promise! { "toolchain::Project::prepare": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this mut This, a1: &updraft_toolchain::Stage, a2: std::fs::File) -> Result<std::process::Command, updraft_toolchain::Error> {<This as updraft_toolchain::Project>::prepare (a0, a1, a2) } }
 promise! { "toolchain::Project::profdata": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this This) -> Result<updraft_toolchain::Tool, updraft_toolchain::Error> {<This as updraft_toolchain::Project>::profdata (a0) } }
 promise! { "toolchain::Project::remedy_for_missed_code": fn check<'this, This: updraft_toolchain::Project,> (a0: &'this This) -> String {<This as updraft_toolchain::Project>::remedy_for_missed_code (a0) } }
@@ -3832,6 +3949,17 @@ promise! { "toolchain::Rustc.release": fn check (it: &updraft_toolchain::Rustc) 
 promise! { "toolchain::Rustc::find": fn check () -> Option<updraft_toolchain::Rustc> {<updraft_toolchain::Rustc>::find () } }
 promise! { "toolchain::Rustc::lld": fn check<'this> (a0: &'this updraft_toolchain::Rustc) -> Option<updraft_toolchain::Tool> {<updraft_toolchain::Rustc>::lld (a0) } }
 promise! { "toolchain::Rustc::profdata": fn check<'this> (a0: &'this updraft_toolchain::Rustc) -> Option<updraft_toolchain::Tool> {<updraft_toolchain::Rustc>::profdata (a0) } }
+promise! { "toolchain::SampleFormat is Clone": fn check () where updraft_toolchain::SampleFormat: Clone { } }
+promise! { "toolchain::SampleFormat is Copy": fn check () where updraft_toolchain::SampleFormat: Copy { } }
+promise! { "toolchain::SampleFormat is Debug": fn check () where updraft_toolchain::SampleFormat: std::fmt::Debug { } }
+promise! { "toolchain::SampleFormat is Eq": fn check () where updraft_toolchain::SampleFormat: Eq { } }
+promise! { "toolchain::SampleFormat is PartialEq": fn check () where updraft_toolchain::SampleFormat: PartialEq { } }
+promise! { "toolchain::SampleFormat on threads": fn check () where updraft_toolchain::SampleFormat: Send + Sync { } }
+promise! { "toolchain::SampleFormat": fn check (_: &updraft_toolchain::SampleFormat) { } }
+promise! { "toolchain::SampleFormat::Gcov has 1 fields": fn check () { let _: updraft_toolchain::SampleFormat = updraft_toolchain::SampleFormat::Gcov (any ()); } }
+promise! { "toolchain::SampleFormat::Gcov.0": fn check (it: &updraft_toolchain::SampleFormat) { if let updraft_toolchain::SampleFormat::Gcov { 0: it, .. } = it { let _: * const u32 = it; } } }
+promise! { "toolchain::SampleFormat::Llvm has 0 fields": fn check () { let _: updraft_toolchain::SampleFormat = updraft_toolchain::SampleFormat::Llvm; } }
+promise! { "toolchain::SampleFormat::Pprof has 0 fields": fn check () { let _: updraft_toolchain::SampleFormat = updraft_toolchain::SampleFormat::Pprof; } }
 promise! { "toolchain::Stage is Clone": fn check () where updraft_toolchain::Stage: Clone { } }
 promise! { "toolchain::Stage is Debug": fn check () where updraft_toolchain::Stage: std::fmt::Debug { } }
 promise! { "toolchain::Stage is Default": fn check () where updraft_toolchain::Stage: Default { } }
@@ -3870,12 +3998,15 @@ promise! { "toolchain::Tool.path": fn check (it: &updraft_toolchain::Tool) { if 
 promise! { "toolchain::Tool::at": fn check (a0: &std::path::Path) -> Option<updraft_toolchain::Tool> {<updraft_toolchain::Tool>::at (a0) } }
 promise! { "toolchain::Tool::companion": fn check<'this> (a0: &'this updraft_toolchain::Tool, a1: &str) -> Option<updraft_toolchain::Tool> {<updraft_toolchain::Tool>::companion (a0, a1) } }
 promise! { "toolchain::Tool::default_clang": fn check () -> Option<updraft_toolchain::Tool> {<updraft_toolchain::Tool>::default_clang () } }
+promise! { "toolchain::Tool::default_gcc": fn check () -> Option<updraft_toolchain::Tool> {<updraft_toolchain::Tool>::default_gcc () } }
 promise! { "toolchain::Tool::installed": fn check (a0: &str) -> Vec<updraft_toolchain::Tool> {<updraft_toolchain::Tool>::installed (a0) } }
 promise! { "toolchain::Toolchain can be implemented": struct Mine<Inner> (Inner); impl<Inner> updraft_toolchain::Toolchain for Mine<Inner> where Self: { fn name (&self) -> &str { any () } fn capabilities (&self) -> &[updraft_toolchain::Capability] { any () } fn flags (&self, stage: &updraft_toolchain::Stage) -> updraft_toolchain::Flags { any () } } }
 promise! { "toolchain::Toolchain": use updraft_toolchain::Toolchain; }
 promise! { "toolchain::Toolchain::capabilities": fn check<'this, This: updraft_toolchain::Toolchain,> (a0: &'this This) -> &'this [updraft_toolchain::Capability] {<This as updraft_toolchain::Toolchain>::capabilities (a0) } }
+promise! { "toolchain::Toolchain::check": fn check<'this, This: updraft_toolchain::Toolchain,> (a0: &'this This, a1: &updraft_toolchain::Stage) -> Result<(), updraft_toolchain::Error> {<This as updraft_toolchain::Toolchain>::check (a0, a1) } }
 promise! { "toolchain::Toolchain::flags": fn check<'this, This: updraft_toolchain::Toolchain,> (a0: &'this This, a1: &updraft_toolchain::Stage) -> updraft_toolchain::Flags {<This as updraft_toolchain::Toolchain>::flags (a0, a1) } }
 promise! { "toolchain::Toolchain::name": fn check<'this, This: updraft_toolchain::Toolchain,> (a0: &'this This) -> &'this str {<This as updraft_toolchain::Toolchain>::name (a0) } }
+promise! { "toolchain::Toolchain::sample_format": fn check<'this, This: updraft_toolchain::Toolchain,> (a0: &'this This) -> updraft_toolchain::SampleFormat {<This as updraft_toolchain::Toolchain>::sample_format (a0) } }
 promise! { "toolchain::Tuning is Clone": fn check () where updraft_toolchain::Tuning: Clone { } }
 promise! { "toolchain::Tuning is Copy": fn check () where updraft_toolchain::Tuning: Copy { } }
 promise! { "toolchain::Tuning is Debug": fn check () where updraft_toolchain::Tuning: std::fmt::Debug { } }
@@ -3909,8 +4040,10 @@ promise! { "toolchain::WorkFolder": fn check (_: &updraft_toolchain::WorkFolder)
 promise! { "toolchain::WorkFolder::fresh": fn check<'this> (a0: &'this updraft_toolchain::WorkFolder, a1: &str) -> Result<std::path::PathBuf, updraft_toolchain::Error> {<updraft_toolchain::WorkFolder>::fresh (a0, a1) } }
 promise! { "toolchain::WorkFolder::open": fn check (a0: &std::path::Path) -> Result<updraft_toolchain::WorkFolder, updraft_toolchain::Error> {<updraft_toolchain::WorkFolder>::open (a0) } }
 promise! { "toolchain::WorkFolder::path": fn check<'this> (a0: &'this updraft_toolchain::WorkFolder) -> &'this std::path::Path {<updraft_toolchain::WorkFolder>::path (a0) } }
+promise! { "toolchain::copy_counts": fn check (a0: &std::path::Path, a1: &std::path::Path) -> Result<(), updraft_toolchain::Error> { updraft_toolchain::copy_counts (a0, a1) } }
 promise! { "toolchain::copy_file": fn check (a0: &std::path::Path, a1: &std::path::Path) -> Result<(), updraft_toolchain::Error> { updraft_toolchain::copy_file (a0, a1) } }
 promise! { "toolchain::link_or_copy": fn check (a0: &std::path::Path, a1: &std::path::Path) -> Result<(), updraft_toolchain::Error> { updraft_toolchain::link_or_copy (a0, a1) } }
+promise! { "toolchain::remove_counts": fn check (a0: &std::path::Path) -> Result<(), updraft_toolchain::Error> { updraft_toolchain::remove_counts (a0) } }
 promise! { "toolchain::run_wrapper": fn check (a0: &[std::ffi::OsString]) -> Result<u8, updraft_toolchain::Error> { updraft_toolchain::run_wrapper (a0) } }
 promise! { "toolchain::shown": fn check (a0: &std::path::Path) -> impl std::fmt::Display { updraft_toolchain::shown (a0) } }
 promise! { "toolchain::verify_unwinding": fn check (a0: &updraft_binary::Binary) -> Result<updraft_binary::UnwindCheck, updraft_toolchain::Error> { updraft_toolchain::verify_unwinding (a0) } }
