@@ -128,6 +128,10 @@ impl Layout {
             script += &format!("    *({})\n", sections.join(" "));
             list += &(sections.join("\n") + "\n");
         }
+        if self.has_huge_pages {
+            // GNU ld maps no padding between two sections, and the last huge page must be mapped whole.
+            script += "    *(.updraft_huge_pages)\n";
+        }
         let script =
             format!("SECTIONS {{\n  .text.hot : {{\n{script}  }}\n}} INSERT BEFORE .text;\n");
         [(GNU_LD_ORDER, script), (GOLD_ORDER, list)]

@@ -35,6 +35,15 @@ pub(crate) fn has_lto(tree: &Tree, file: &str) -> bool {
     !functions(tree, file).contains(&"scale".to_owned())
 }
 
+#[track_caller]
+fn assert_has_a_whole_huge_page(tree: &Tree, file: &str) {
+    let binary = tree.binary(file);
+    let hot = binary.symbols().iter().find(|it| &*it.name == b"often").unwrap().address.0;
+    let page = hot >> 21 << 21;
+    let mut segments = binary.segments().iter();
+    assert!(segments.any(|it| it.address.0 <= page && it.address.0 + it.size >= page + (2 << 20)));
+}
+
 /// With `-Bspies/`, each run of this part of gcc adds its arguments to `PART.log`.
 fn spy_on(tree: &Tree, part: &str) {
     tree.run(&format!(
@@ -63,6 +72,12 @@ fn each_linker_follows_the_order_and_the_tree_is_restored() {
         tree.run(r#"[ "$(./app)" = "$(./app.optimized)" ]; rm app.optimized"#);
         assert!(tree.snapshot() == before);
         assert_eq!(tree.run("find . -name '*.gc??' -not -path './.updraft/*'"), "");
+
+        tree.run("cp -R .updraft/layout saved; touch saved/huge-pages.s");
+        tree.optimize(&format!(
+            "{compiler} LDFLAGS='{link_flags}' updraft optimize --binary app --build make --layout saved"
+        ));
+        assert_has_a_whole_huge_page(&tree, "app.optimized");
     }
 }
 
@@ -145,6 +160,17 @@ fn a_script_compiles_nothing_again_and_hardening_outlasts_lto() {
     tree.run(&format!("CC=gcc {} {build}", only_lto(&tree)));
     assert!(has_lto(&tree, "app.optimized"));
     assert_mentions(&tree.run("objdump --disassemble=leaf app.optimized"), &["%r11d,%r11d"]);
+}
+
+#[test]
+fn a_warning_that_only_lto_brings_does_not_fail_the_build() {
+    let tree = Tree::named("gcc", "tree");
+    tree.run("echo 'long scale(long value) { return value * 3; }' >scale.c");
+    let make = "make CC=gcc CFLAGS='-O2 -Werror -flto' 2>&1 || rm *.o *.a";
+    assert_mentions(&tree.run(make), &["-Werror=lto-type-mismatch"]);
+    tree.run(&format!("CC=gcc {} --build make", only_lto(&tree)));
+    // Only LTO makes it a local symbol.
+    assert_mentions(&tree.run("nm app.optimized"), &[" t scale"]);
 }
 
 #[test]
