@@ -109,7 +109,7 @@ impl fmt::Display for PhaseKind {
             Self::Build(Build::Guided) => "Building with the profile",
             Self::Build(Build::Ordered) => "Building with the order",
             Self::Rebuild => "Building without stale parts",
-            Self::Restore => "Building an earlier one again",
+            Self::Restore => "Rebuilding a kept candidate",
             Self::Rehearse => "Trying the benchmark",
             Self::Count => "Training the compiler",
             Self::Record => "Recording the training",

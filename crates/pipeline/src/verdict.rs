@@ -160,7 +160,7 @@ pub(crate) fn warn_of_noise(reporter: &Reporter, comparison: &Comparison) {
     if comparison.is_too_noisy() {
         let message = format!(
             "the machine is too noisy to decide: after {} pairs the ratio is {}. Time it when the \
-             machine is idle, or allow more time with --budget or --bench-pairs",
+             machine is idle, or allow more time with --budget",
             comparison.pairs,
             comparison.deciding_ratio()
         );

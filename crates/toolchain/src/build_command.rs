@@ -22,6 +22,8 @@ pub struct BuildRequest {
     pub command: OsString,
     /// The programs and shared libraries to optimize.
     pub binaries: Vec<PathBuf>,
+    /// The C compiler, in place of `CC` and `CXX`.
+    pub compiler: Option<OsString>,
     /// Whether a C build may start with another compiler than the chosen one.
     pub allows_mixed_compilers: bool,
 }
@@ -35,7 +37,7 @@ impl BuildRequest {
         let Some((first, others)) = self.binaries.split_first() else {
             fail!(Selection, "give --binary the program that the build makes");
         };
-        let mut project = CcProject::open(&self.command, first, work)?;
+        let mut project = CcProject::open_with(self.compiler, &self.command, first, work)?;
         others.iter().try_for_each(|other| project.add_binary(other))?;
         if self.allows_mixed_compilers {
             project.allow_mixed_compilers();
@@ -49,7 +51,10 @@ impl BuildRequest {
         if self.is_go() {
             return Ok(Box::new(Go));
         }
-        let gcc = Compilers::choose().ok().map(|it| it.gcc_for_own_build()).transpose()?;
+        let gcc = Compilers::choose(self.compiler.as_deref())
+            .ok()
+            .map(|it| it.gcc_for_own_build())
+            .transpose()?;
         Ok(gcc.flatten().map_or(Box::new(Clang), |gcc| Box::new(gcc)))
     }
 

@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use twox_hash::XxHash3_128;
 use updraft_toolchain::Inputs;
@@ -37,8 +38,11 @@ pub(super) fn of_settings(inputs: &Inputs, config: &Config) -> Option<u128> {
     };
     let variables: BTreeMap<_, _> = std::env::vars_os().filter(|it| is_kept(&it.0)).collect();
     let here = std::env::current_dir().ok()?;
+    // A build may put the commit or its tag into the program.
+    let commit = Command::new("git").args(["describe", "--always", "--tags", "--long"]).output();
+    let commit = commit.map(|it| it.stdout).unwrap_or_default();
     let mut hasher = XxHash3_128::new();
-    hasher.write(format!("{:?}", (&inputs.settings, config, variables, here)).as_bytes());
+    hasher.write(format!("{:?}", (&inputs.settings, config, variables, here, commit)).as_bytes());
     let installed = inputs.installed.iter().cloned().chain(std::env::current_exe()).collect();
     for (path, metadata) in walk::files(&installed)? {
         hasher.write(path.as_os_str().as_bytes());

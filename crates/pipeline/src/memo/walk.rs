@@ -9,8 +9,6 @@ const MOST_FILES: usize = 200_000;
 const CACHES: [&str; 6] = [".git", ".hg", ".jj", ".cache", "__pycache__", "node_modules"];
 /// These mark updraft's work folder, cargo's target folder and a Python environment.
 const CACHE_MARKS: [&str; 4] = ["updraft.lock", "CACHEDIR.TAG", ".rustc_info.json", "pyvenv.cfg"];
-/// A build may put the commit or its tag into the program.
-const OF_GIT: [&str; 4] = ["HEAD", "packed-refs", "refs/heads", "refs/tags"];
 
 /// Whether a folder holds far more than one project, as `/usr` or a home folder does.
 pub(super) fn is_too_wide(folder: &Path) -> bool {
@@ -36,9 +34,6 @@ pub(super) fn files(paths: &BTreeSet<PathBuf>) -> Option<BTreeMap<PathBuf, Metad
             continue;
         }
         let Ok(folder) = path.canonicalize() else { continue };
-        if path.ends_with(".git") {
-            pending.extend(OF_GIT.map(|name| folder.join(name)));
-        }
         let is_cache = CACHES.iter().any(|name| path.ends_with(name)) && !paths.contains(&path)
             || CACHE_MARKS.iter().any(|mark| folder.join(mark).exists());
         if !is_cache && !is_too_wide(&folder) && visited.insert(folder.clone()) {

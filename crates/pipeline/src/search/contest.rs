@@ -130,7 +130,7 @@ impl Contest {
         }
         if !self.untried.is_empty() {
             lines.push(format!(
-                "Untried    {}. A larger --budget has room",
+                "Untried    {}. Raise --budget to try more",
                 self.untried.join(", ")
             ));
         }

@@ -53,7 +53,11 @@ impl Choice {
     }
 
     fn from_variable(variable: &str) -> Result<Option<Self>, Error> {
-        let value = env::var_os(variable).unwrap_or_default();
+        Self::named(variable, env::var_os(variable).unwrap_or_default())
+    }
+
+    /// `variable` is where the user has given `value`.
+    fn named(variable: &str, value: OsString) -> Result<Option<Self>, Error> {
         let is_one_path = Path::new(&value).is_file();
         let words = if is_one_path { vec![value.clone()] } else { split_words(value.as_bytes()) };
         let is_launcher =
@@ -136,8 +140,11 @@ pub(crate) struct Compilers {
 }
 
 impl Compilers {
-    pub(crate) fn choose() -> Result<Self, Error> {
-        let (c, cxx) = (Choice::from_variable("CC")?, Choice::from_variable("CXX")?);
+    pub(crate) fn choose(given: Option<&OsStr>) -> Result<Self, Error> {
+        let (c, cxx) = match given {
+            Some(given) => (Choice::named("--cc", given.to_owned())?, None),
+            None => (Choice::from_variable("CC")?, Choice::from_variable("CXX")?),
+        };
         let is_named = c.is_some() || cxx.is_some();
         let c = c.or_else(|| cxx.as_ref().map(|it| it.sibling(C).unwrap_or_else(|| it.clone())));
         let Some(c) = c.or_else(Choice::by_default) else {

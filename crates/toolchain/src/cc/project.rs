@@ -32,6 +32,7 @@ pub type ClangProject = CcProject;
 pub struct CcProject {
     command: OsString,
     binaries: Vec<PathBuf>,
+    given_compiler: Option<OsString>,
     compilers: Compilers,
     plan: Plan,
     tree: Tree,
@@ -45,8 +46,17 @@ impl CcProject {
     ///
     /// Until it is dropped, no other run can work in the current folder.
     pub fn open(command: &OsStr, binary: &Path, work: &WorkFolder) -> Result<Self, Error> {
+        Self::open_with(None, command, binary, work)
+    }
+
+    pub(crate) fn open_with(
+        given_compiler: Option<OsString>,
+        command: &OsStr,
+        binary: &Path,
+        work: &WorkFolder,
+    ) -> Result<Self, Error> {
         let mut tree = Tree::open(work)?;
-        let compilers = Compilers::choose()?;
+        let compilers = Compilers::choose(given_compiler.as_deref())?;
         compilers.install(work.path())?;
         let binaries = vec![checked(binary)?];
         let strip =
@@ -64,6 +74,7 @@ impl CcProject {
         Ok(Self {
             command,
             binaries,
+            given_compiler,
             compilers,
             plan,
             tree,
@@ -132,7 +143,7 @@ impl CcProject {
         });
         let unoptimized = self.tree.ledger.noted(Note::OptimizingCompiler).is_empty().then(|| {
             "the build does not optimize, and -O2 would gain far more than a layout. Add it to the \
-             flags, or for CMake add -DCMAKE_BUILD_TYPE=Release"
+             flags, or give CMake -DCMAKE_BUILD_TYPE=Release, or Meson --buildtype=release"
                 .to_owned()
         });
         let warning =
@@ -265,6 +276,7 @@ impl Project for CcProject {
     fn inputs(&self) -> Option<Inputs> {
         let mut settings = vec![self.command.clone(), self.compiler().into()];
         settings.extend(self.binaries.iter().map(OsString::from));
+        settings.extend(self.given_compiler.clone());
         settings.extend(self.plan.allows_mixing.then(|| "mixed".into()));
         Some(Inputs::noted_in(&self.plan.work, settings))
     }

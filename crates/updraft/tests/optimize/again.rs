@@ -38,8 +38,10 @@ fn each_kind_of_change_is_noticed_and_nothing_else_builds() {
         ("echo 'int x;' >new.c", "", "new.c has changed"),
         ("rm table.S", "", "table.S has changed"),
         ("rm -r saved", "", "saved/"),
+        ("git init -q && git -c user.name=a -c user.email=a commit -q --allow-empty -m a", "", ""),
         ("export CPPFLAGS=-DX", "", ""),
         ("true", "--pgo", ""),
+        ("true", "--cc gcc", "Using gcc"),
         ("true", "--fresh", ""),
     ] {
         let report = run_after(change, options);

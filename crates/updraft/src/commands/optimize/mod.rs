@@ -44,10 +44,10 @@ pub(super) fn run(command: Command) -> anyhow::Result<ExitCode> {
 }
 
 fn optimize_build(args: ClangArgs) -> anyhow::Result<ExitCode> {
-    let ClangArgs { build, binary, keep_build, mixed_compilers, shared } = args;
+    let ClangArgs { build, binary, cc, keep_build, mixed_compilers, shared } = args;
     let mut request = BuildRequest::default();
     (request.command, request.binaries) = (build.unwrap_or_default(), binary.clone());
-    request.allows_mixed_compilers = mixed_compilers;
+    (request.compiler, request.allows_mixed_compilers) = (cc, mixed_compilers);
     if shared.print_flags {
         return flags::print_for_build(&request, &shared);
     }

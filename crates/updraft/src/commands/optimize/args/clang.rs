@@ -22,6 +22,9 @@ pub(in crate::commands) struct ClangArgs {
     /// A program or shared library that it makes. Repeat it for several, of which {} is the first
     #[arg(long, value_name = "PATH", required_unless_present = "print_flags")]
     pub(in crate::commands) binary: Vec<PathBuf>,
+    /// The compiler, such as gcc or clang-22, in place of $CC and $CXX
+    #[arg(long, value_name = "COMPILER", display_order = 10)]
+    pub(in crate::commands) cc: Option<OsString>,
     /// Leave the optimized build in place, as for `make install`, instead of restoring the earlier one
     #[arg(long, display_order = 10)]
     pub(in crate::commands) keep_build: bool,
