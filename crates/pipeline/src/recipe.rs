@@ -35,8 +35,8 @@ pub enum Step {
     Export,
     /// Derives the layout from the recordings.
     LayOut,
-    /// Derives the layout from the counts that the compiler has stored in the mapped build.
-    LayOutByCompilerCounts,
+    /// Derives the layout of the mapped build from the recordings that gave it its sample profile.
+    CarryOver,
     /// Derives an order of whole functions from the recordings, as the layout.
     OrderFunctions,
     /// Makes the layout ask for huge pages.
@@ -140,7 +140,7 @@ impl Step {
             Self::Build(Build::Ordinary | Build::Recordable | Build::Guided)
             | Self::OrderFunctions
             | Self::Tune(_)
-            | Self::LayOutByCompilerCounts
+            | Self::CarryOver
             | Self::UseHugePages
             | Self::Record
             | Self::LayOut
@@ -166,9 +166,7 @@ impl Step {
             Self::Build(Build::LaidOut | Build::Ordered) | Self::UseHugePages => &[Product::Layout],
             Self::Count => &[Product::Program(Build::Instrumented)],
             Self::Record => &[Product::Program(Build::Mapped)],
-            Self::LayOutByCompilerCounts => {
-                &[Product::SampleProfile, Product::Program(Build::Mapped)]
-            }
+            Self::CarryOver => &[Product::SampleProfile, Product::Program(Build::Mapped)],
             Self::LayOut | Self::OrderFunctions | Self::Export => {
                 &[Product::RecordedBinary, Product::Recordings]
             }
@@ -191,10 +189,7 @@ impl Step {
             Self::Build(build) => vec![Product::Program(build.role())],
             Self::Record | Self::UseRecordings(_) => vec![Product::Recordings],
             Self::UseRecordedBinary(_) => vec![Product::RecordedBinary],
-            Self::LayOut
-            | Self::LayOutByCompilerCounts
-            | Self::OrderFunctions
-            | Self::UseLayout(_) => {
+            Self::LayOut | Self::CarryOver | Self::OrderFunctions | Self::UseLayout(_) => {
                 vec![Product::Layout]
             }
             Self::Export => vec![Product::SampleProfile],

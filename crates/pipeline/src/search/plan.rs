@@ -136,7 +136,7 @@ impl Search {
             return Series::new(&format!("{name}+layout"), lto, steps);
         }
         steps.extend([Step::Export, MAPPED]);
-        Series::new(name, lto, steps).with_layout(&[Step::LayOutByCompilerCounts])
+        Series::new(name, lto, steps).with_layout(&[Step::CarryOver])
     }
 
     fn only_samples(&self) -> Series {

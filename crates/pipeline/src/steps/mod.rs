@@ -81,7 +81,7 @@ impl Run<'_> {
             | Step::Build(_)
             | Step::Export
             | Step::LayOut
-            | Step::LayOutByCompilerCounts
+            | Step::CarryOver
             | Step::UseHugePages
             | Step::OrderFunctions
             | Step::Verify
@@ -98,7 +98,7 @@ impl Run<'_> {
             Step::Tune(tuning) => candidate.tuning = *tuning,
             Step::Export => self.export(candidate)?,
             Step::LayOut => self.lay_out(candidate)?,
-            Step::LayOutByCompilerCounts => self.carry_over(candidate)?,
+            Step::CarryOver => self.carry_over(candidate)?,
             Step::UseHugePages => {
                 candidate.layout.as_mut().expect("a checked recipe has one").use_huge_pages();
             }
