@@ -42,7 +42,9 @@ def estimate(binary: Path, job: Job) -> Estimate:
         script = '"$@" >"$0"; [ $? -le 1 ]'
         asking: Command = [updraft.binary(), "estimate", "--format=json", "--binary", binary, "--"]
         seconds = job.run(binary, recorder=["sh", "-c", script, answer, *asking]).seconds
-        own: dict[str, Any] = json.loads(answer.read_text())["own"]
+        own: dict[str, Any] | None = json.loads(answer.read_text())["own"]
+    if own is None:
+        return Estimate(0, 0, 0, 0, "little", "little", seconds)
     density = own["density"] or {"forward_jumps": 0, "calls": 0}
     jumps, calls = density["forward_jumps"], density["calls"]
     return Estimate(

@@ -98,7 +98,8 @@ impl Estimate {
             return Err(Error::TooFewSamples(*samples));
         }
         let places = division.places();
-        let has_run = |binary: &&Binary| own.iter().any(|&index| tally.files[index].is(binary));
+        // A thin program may have been loaded, and have no sample of its own.
+        let has_run = |binary: &&Binary| tally.files.iter().any(|file| file.is(binary));
         if let Some(absent) = named.iter().find(|binary| !has_run(binary)) {
             let present = Vec::from_iter(places.iter().take(8).map(|it| &*it.name)).join(", ");
             return Err(Error::NeverRan { path: absent.path().into(), present });

@@ -111,3 +111,14 @@ fn a_recorded_name_stays_text() {
     let text = estimate(&[&file]).unwrap().to_string();
     assert!(!text.contains('\x1b') && text.contains(r"--binary 'a\u{1b}[2J; rm x'"), "{text}");
 }
+
+#[test]
+fn a_named_program_whose_work_is_all_in_a_library_is_no_error() {
+    let program = std::env::current_exe().unwrap();
+    let file = recording(Event::Timer, program.to_str().unwrap(), hits(LIBC, 1, 100));
+    let mut options = Options::default();
+    options.binaries.push(program);
+    let estimate = estimate_profiles(&[file.path().into()], &options).unwrap();
+    assert!(estimate.own.is_none());
+    assert_eq!(percents(&estimate), [(PlaceKind::SystemLibrary, 100)]);
+}
