@@ -148,6 +148,8 @@ impl Contest {
     fn choice(&self) -> String {
         if self.winner != BASELINE {
             self.winner.clone()
+        } else if self.entries.len() == 1 {
+            "the ordinary build, as the budget had room for no candidate".into()
         } else if self.entries[1..].iter().all(|it| matches!(it.standing, Standing::Dropped(_))) {
             "the ordinary build, as no candidate was made that passes its checks".into()
         } else {
