@@ -45,7 +45,10 @@ pub fn estimate_command(
 
     let tally = Tally::read(&[&recording.output])?;
     let mut division = Division::of(&tally, &named);
-    let (cpu, kernel) = times.without(|id| division.left_out.contains(&(0, id)));
+    let (cpu, kernel) = times.without(
+        |id| division.left_out.contains(&(0, id)),
+        |id| division.has_run_own_code(&(0, id)),
+    );
     // Ctrl-C is the usual end of a server.
     let failure = summary.status.filter(|status| !status.success() && !summary.interrupted);
     let estimate = if cpu < SHORTEST_RUN {

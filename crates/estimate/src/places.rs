@@ -96,6 +96,11 @@ impl<'a> Division<'a> {
         Self { tally, own, shares, samples: samples.round() as u64, left_out }
     }
 
+    pub(crate) fn has_run_own_code(&self, process: &Process) -> bool {
+        let times = self.tally.times.get(process);
+        times.is_some_and(|times| self.own.iter().any(|&it| times.contains_key(&Site::File(it))))
+    }
+
     /// Makes room for a share that was measured apart, since the samples are of user mode.
     pub(crate) fn set_kernel_share(&mut self, kernel: f64) {
         self.shares.retain(|it| it.0 != Site::KERNEL);

@@ -80,6 +80,7 @@ impl std::iter::Sum for Spent {
 #[derive(Clone, Copy, Default)]
 struct Seen {
     spent: Spent,
+    file: Option<Identity>,
     runs_program: bool,
     has_ended: bool,
 }
@@ -140,7 +141,7 @@ fn read_all(seen: &mut BTreeMap<pid_t, Seen>, programs: &[Identity]) {
         };
         process.spent = spent;
         if let Some(file) = runs(id) {
-            process.runs_program = programs.contains(&file);
+            (process.file, process.runs_program) = (Some(file), programs.contains(&file));
         }
         pending.extend(children_of(id).filter(|child| !seen.contains_key(child)));
     }

@@ -16,9 +16,21 @@ pub struct ChildTimes {
 
 impl ChildTimes {
     /// Their CPU time and the kernel's part of it, without the processes that are `left_out`.
-    pub fn without(&self, left_out: impl Fn(u32) -> bool) -> (Duration, Duration) {
+    ///
+    /// A process that stays in the kernel gives no sample to judge it by. So those are left out too
+    /// that run another executable than any which `is_wanted`.
+    pub fn without(
+        &self,
+        left_out: impl Fn(u32) -> bool,
+        is_wanted: impl Fn(u32) -> bool,
+    ) -> (Duration, Duration) {
         let seen = self.last_readings.iter();
-        let seen = seen.map(|(&id, it)| (id, Seen { runs_program: !left_out(id as u32), ..*it }));
+        let wanted = seen.clone().filter(|it| is_wanted(*it.0 as u32));
+        let files: Vec<_> = wanted.filter_map(|it| it.1.file).collect();
+        let seen = seen.map(|(&id, it)| {
+            let is_other = !files.is_empty() && it.file.is_some_and(|file| !files.contains(&file));
+            (id, Seen { runs_program: !is_other && !left_out(id as u32), ..*it })
+        });
         let Spent { all, kernel } = of_program(self.waited_for, &seen.collect());
         (all, kernel.min(all))
     }
