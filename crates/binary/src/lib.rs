@@ -4,7 +4,7 @@
 //! let binary = updraft_binary::Binary::open(&std::env::current_exe()?)?;
 //! assert!(binary.symbols().iter().any(|symbol| &*symbol.name == b"main"));
 //! let advice = binary.require_block_map().unwrap_err().to_string();
-//! assert!(advice.contains("-fbasic-block-address-map"));
+//! assert!(advice.contains("-Cllvm-args=-basic-block-address-map"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

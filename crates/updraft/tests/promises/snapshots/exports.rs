@@ -3703,6 +3703,7 @@ promise! { "toolchain::BuildRequest": fn check (_: &updraft_toolchain::BuildRequ
 promise! { "toolchain::BuildRequest.allows_mixed_compilers": fn check (it: &updraft_toolchain::BuildRequest) { if let updraft_toolchain::BuildRequest { allows_mixed_compilers: it, .. } = it { let _: * const bool = it; } } }
 promise! { "toolchain::BuildRequest.binaries": fn check (it: &updraft_toolchain::BuildRequest) { if let updraft_toolchain::BuildRequest { binaries: it, .. } = it { let _: * const Vec<std::path::PathBuf> = it; } } }
 promise! { "toolchain::BuildRequest.command": fn check (it: &updraft_toolchain::BuildRequest) { if let updraft_toolchain::BuildRequest { command: it, .. } = it { let _: * const std::ffi::OsString = it; } } }
+promise! { "toolchain::BuildRequest.compiler": fn check (it: &updraft_toolchain::BuildRequest) { if let updraft_toolchain::BuildRequest { compiler: it, .. } = it { let _: * const Option<std::ffi::OsString> = it; } } }
 promise! { "toolchain::BuildRequest::open": fn check (a0: updraft_toolchain::BuildRequest, a1: &updraft_toolchain::WorkFolder) -> Result<Box<dyn updraft_toolchain::Project>, updraft_toolchain::Error> {<updraft_toolchain::BuildRequest>::open (a0, a1) } }
 promise! { "toolchain::BuildRequest::toolchain": fn check<'this> (a0: &'this updraft_toolchain::BuildRequest) -> Result<Box<dyn updraft_toolchain::Toolchain>, updraft_toolchain::Error> {<updraft_toolchain::BuildRequest>::toolchain (a0) } }
 promise! { "toolchain::Built is Clone": fn check () where updraft_toolchain::Built: Clone { } }
