@@ -13,29 +13,14 @@ use updraft_toolchain::Inputs;
 use super::walk;
 use crate::{Config, Method, Step, Workload};
 
-/// The starts of the variables that differ between terminals, and that no build should read.
-const OF_THE_TERMINAL: [&str; 14] = [
-    "OLDPWD",
-    "SHLVL",
-    "TERM",
-    "COLORTERM",
-    "COLUMNS",
-    "LINES",
-    "SSH_",
-    "TMUX",
-    "STY",
-    "WINDOW",
-    "DISPLAY",
-    "XDG_SESSION",
-    "DBUS_",
-    "VSCODE_",
-];
+/// The variables that differ between terminals. Whole names keep a build's own, such as `STYLE`, in the key.
+const OF_THE_TERMINAL: &str = "_ OLDPWD SHLVL TERM COLORTERM TERM_PROGRAM TERM_PROGRAM_VERSION COLUMNS LINES \
+    SSH_AGENT_PID SSH_AUTH_SOCK SSH_CLIENT SSH_CONNECTION SSH_TTY TMUX TMUX_PANE STY WINDOW WINDOWID \
+    DISPLAY XDG_SESSION_ID DBUS_SESSION_BUS_ADDRESS VSCODE_GIT_IPC_HANDLE VSCODE_IPC_HOOK_CLI";
 
 /// Only the hash of the environment is stored, since it may hold secrets.
 pub(super) fn of_settings(inputs: &Inputs, config: &Config) -> Option<u128> {
-    let is_kept = |name: &OsString| {
-        name != "_" && !OF_THE_TERMINAL.iter().any(|it| name.as_bytes().starts_with(it.as_bytes()))
-    };
+    let is_kept = |name: &OsString| !OF_THE_TERMINAL.split(' ').any(|it| name == it);
     let variables: BTreeMap<_, _> = std::env::vars_os().filter(|it| is_kept(&it.0)).collect();
     let here = std::env::current_dir().ok()?;
     // A build may put the commit or its tag into the program.

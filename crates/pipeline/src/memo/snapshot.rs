@@ -14,8 +14,8 @@ use super::walk;
 /// Larger files, and all files once this much is read, are known by their size and time.
 const LARGEST_HASHED: u64 = 64 << 20;
 const MOST_HASHED: u64 = 1 << 30;
-const OF_BUILD_TOOLS: [&str; 6] =
-    ["CMakeFiles", "meson-info", "meson-logs", "meson-private", ".ninja_log", ".deps"];
+const OF_BUILD_TOOLS: [&str; 5] =
+    ["CMakeFiles", "meson-info", "meson-logs", "meson-private", ".ninja_log"];
 
 type Time = (i64, i64);
 
@@ -112,7 +112,7 @@ impl Snapshot {
 
 /// Whether build tools write it only for themselves.
 fn is_log(path: &Path) -> bool {
-    path.extension().is_some_and(|it| it == "log" || it == "d")
+    path.extension().is_some_and(|it| ["log", "d", "Po", "Plo"].iter().any(|known| it == *known))
         || path.iter().any(|part| OF_BUILD_TOOLS.iter().any(|it| part == *it))
 }
 

@@ -39,6 +39,8 @@ fn each_kind_of_change_is_noticed_and_nothing_else_builds() {
         ("rm table.S", "", "table.S has changed"),
         ("rm -r saved", "", "saved/"),
         ("git init -q && git -c user.name=a -c user.email=a commit -q --allow-empty -m a", "", ""),
+        ("mkdir .deps && echo 'int y;' >.deps/vendored.c", "", "vendored.c has changed"),
+        ("export STYLE=other", "", ""),
         ("export CPPFLAGS=-DX", "", ""),
         ("true", "--pgo", ""),
         ("true", "--cc gcc", "Using gcc"),
