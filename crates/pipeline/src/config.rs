@@ -53,8 +53,8 @@ pub struct Config {
     pub event: Option<String>,
     /// Times the result against the ordinary build, which costs one more build.
     pub benchmark: Option<Benchmark>,
-    /// The binary that the user ships today. The result is timed against it too, and
-    /// [`Requirement::Faster`] is then about it.
+    /// The binaries that the user ships today, one for each output. The result is timed against
+    /// them too, and [`Requirement::Faster`] is then about them.
     pub shipped: Vec<PathBuf>,
     /// How long any one command may take, a build included.
     pub timeout: Option<Duration>,

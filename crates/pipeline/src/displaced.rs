@@ -4,11 +4,27 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use updraft_toolchain::copy_file;
+
 use crate::Error;
 use crate::error::cannot;
 
+/// Puts `program` at `output`. `saved` hears where a file that was there and is no program has gone.
+pub(crate) fn write_result(
+    program: &Path,
+    output: &Path,
+    saved: impl FnOnce(&Path),
+) -> Result<(), Error> {
+    // If the folder cannot be made, the copy fails and says why.
+    let _ = fs::create_dir_all(output.parent().unwrap_or(output));
+    if let Some(copy) = save_unless_program(output)? {
+        saved(&copy);
+    }
+    Ok(copy_file(program, output)?)
+}
+
 /// Copies the file at `output` to a free name beside it, unless it is empty or a program.
-pub(crate) fn save_unless_program(output: &Path) -> Result<Option<PathBuf>, Error> {
+fn save_unless_program(output: &Path) -> Result<Option<PathBuf>, Error> {
     if !output.is_file() {
         return Ok(None);
     }

@@ -21,7 +21,18 @@ const RECORDINGS_READ: usize = 8;
 const NOTABLE_SHARE: f64 = 0.1;
 
 /// What ran in each file of some recordings.
-struct Execution(Merged);
+struct Execution {
+    merged: Merged,
+    /// The heat of all files, and at least 1.
+    total: f64,
+}
+
+fn heat(part: &MergedBinary) -> f64 {
+    let rows = part.rows().into_iter().filter(|row| row.from.is_some());
+    let counted =
+        rows.filter(|it| matches!(it.kind, Kind::Branch | Kind::SampledBranch | Kind::Hit));
+    counted.map(|row| row.count as f64).sum()
+}
 
 impl Execution {
     /// There is none for inputs that cannot be read a second time.
@@ -30,22 +41,16 @@ impl Execution {
         for file in recordings.iter().filter(|file| file.is_file()).take(RECORDINGS_READ) {
             merged.add(Merged::read(file).ok()?, NonZeroU64::MIN);
         }
-        Some(Self(merged))
+        let total = merged.binaries().iter().map(heat).sum::<f64>().max(1.0);
+        Some(Self { merged, total })
     }
 
     fn share_of(&self, parts: &[MergedBinary]) -> f64 {
-        let heat = |part: &MergedBinary| {
-            let rows = part.rows().into_iter().filter(|row| row.from.is_some());
-            let counted =
-                rows.filter(|it| matches!(it.kind, Kind::Branch | Kind::SampledBranch | Kind::Hit));
-            counted.map(|row| row.count as f64).sum::<f64>()
-        };
-        let all: f64 = self.0.binaries().iter().map(heat).sum();
-        parts.iter().map(heat).sum::<f64>() / all.max(1.0)
+        parts.iter().map(heat).sum::<f64>() / self.total
     }
 
     fn share_of_file(&self, path: &Path) -> f64 {
-        Binary::open(path).map_or(0.0, |binary| self.share_of(&self.0.parts_of(&binary)))
+        Binary::open(path).map_or(0.0, |binary| self.share_of(&self.merged.parts_of(&binary)))
     }
 }
 
@@ -100,12 +105,12 @@ pub(crate) fn warning_of_other_files(
     recordings: &[PathBuf],
 ) -> Option<String> {
     let execution = Execution::read(recordings)?;
-    let own_parts: Vec<_> = binaries.iter().flat_map(|it| execution.0.parts_of(it)).collect();
+    let own_parts: Vec<_> = binaries.iter().flat_map(|it| execution.merged.parts_of(it)).collect();
     let own = execution.share_of(&own_parts);
     if own == 0.0 || own >= 1.0 / 3.0 {
         return None;
     }
-    let mut others = execution.0.binaries();
+    let mut others = execution.merged.binaries();
     others.retain(|part| !own_parts.contains(part));
     let named = others.chunks(1).map(|part| {
         let path = part[0].paths().first().copied().unwrap_or("an unnamed file");

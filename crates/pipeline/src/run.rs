@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use updraft_io::replace_file;
 use updraft_report::Page;
-use updraft_toolchain::{Ending, Project, WorkFolder, copy_file, shown};
+use updraft_toolchain::{Ending, Project, WorkFolder, shown};
 
 use crate::candidate::Candidate;
-use crate::displaced::save_unless_program;
+use crate::displaced::write_result;
 use crate::error::cannot;
 use crate::phase::Reporter;
 use crate::{
@@ -192,20 +192,15 @@ impl<'a> Run<'a> {
         Outcome { output, other_outputs: files, folder, findings, checks, page: None, warnings }
     }
 
-    fn write_result(&self, program: &Path, output: &Path) -> Result<(), Error> {
-        // If the folder cannot be made, the copy fails and says why.
-        let _ = fs::create_dir_all(output.parent().unwrap_or(output));
-        if let Some(copy) = save_unless_program(output)? {
-            let (output, copy) = (shown(output), shown(&copy));
-            let message = format!("{output} was not a program, so its content is kept as {copy}");
-            self.reporter.warn(WarningKind::Files, message);
-        }
-        Ok(copy_file(program, output)?)
-    }
-
     fn deliver(&self, mut candidate: Candidate, checks: Checks) -> Result<Outcome, Error> {
         for (program, output) in candidate.programs().iter().zip(self.config.outputs()) {
-            self.write_result(program, &output).map_err(|error| {
+            let warn = |copy: &Path| {
+                let (output, copy) = (shown(&output), shown(copy));
+                let message =
+                    format!("{output} was not a program, so its content is kept as {copy}");
+                self.reporter.warn(WarningKind::Files, message);
+            };
+            write_result(program, &output, warn).map_err(|error| {
                 error.context(format_args!("the result is only in {}", shown(program)))
             })?;
         }

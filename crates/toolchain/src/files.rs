@@ -135,6 +135,13 @@ pub(crate) fn write(path: &Path, content: &[u8]) -> Result<(), Error> {
     fs::write(path, content).map_err(cannot("write", path))
 }
 
+/// Copies a scratch file under a temporary name, since parallel wrappers can have the same `to`.
+pub(crate) fn copy_over(from: &Path, to: &Path) -> Result<(), Error> {
+    let own = to.with_extension(std::process::id().to_string());
+    let copied = fs::copy(from, &own).and_then(|_| fs::rename(&own, to));
+    copied.map_err(cannot("write", to)).and(remove(&own))
+}
+
 /// Adds to a scratch file in one write, so that parallel wrappers can share it.
 pub(crate) fn append(path: &Path, content: &[u8]) -> Result<(), Error> {
     let file = File::options().append(true).create(true).open(path);

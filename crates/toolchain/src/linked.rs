@@ -25,7 +25,7 @@ pub(crate) fn finish(plan: &Plan, output: &Path, strip: bool) -> Result<(), Erro
         // GNU strip rewrites a file in place, so a hard link would not keep its symbols. Only the
         // likely result is copied, as a copy of every file would double the size of the build.
         if strip || may_become(output, &plan.names) {
-            copy_over(output, &kept)?;
+            files::copy_over(output, &kept)?;
         } else {
             let _ = fs::hard_link(output, &kept);
         }
@@ -39,13 +39,6 @@ pub(crate) fn finish(plan: &Plan, output: &Path, strip: bool) -> Result<(), Erro
         }
     }
     Ok(())
-}
-
-/// Copies under a temporary name, since two parallel links can have the same build id.
-fn copy_over(from: &Path, to: &Path) -> Result<(), Error> {
-    let own = to.with_extension(std::process::id().to_string());
-    fs::copy(from, &own).and_then(|_| fs::rename(&own, to)).map_err(cannot("write", to))?;
-    files::remove(&own)
 }
 
 /// Whether a link's `output` may be a file that is being optimized, under a temporary name.

@@ -14,11 +14,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use updraft_io::{read_file, replace_file};
-use updraft_toolchain::{Ending, Project, WorkFolder, copy_file};
+use updraft_toolchain::{Ending, Project, WorkFolder};
 
 use crate::candidate::PROGRAM;
 use crate::copies::{copy_all, numbered};
-use crate::displaced::save_unless_program;
+use crate::displaced::write_result;
 use crate::{Config, Error, Outcome, outcome_as_json};
 use snapshot::Snapshot;
 
@@ -32,6 +32,7 @@ pub struct Memo<'a> {
     key: u128,
     watched: BTreeSet<PathBuf>,
     files: Snapshot,
+    /// The last run, if it had the same settings.
     stored: Option<Stored>,
 }
 
@@ -69,12 +70,13 @@ impl<'a> Memo<'a> {
         let stored = stored.and_then(|it| serde_json::from_slice::<Stored>(&it).ok());
         let none = Snapshot::default();
         let files = Snapshot::take(&watched, stored.as_ref().map_or(&none, |it| &it.files))?;
+        let stored = stored.filter(|it| it.key == key);
         Some(Self { work, config, key, watched, files, stored })
     }
 
     /// A file that has changed since a run with the same settings.
     pub fn changed_file(&self) -> Option<PathBuf> {
-        let stored = self.stored.as_ref().filter(|it| it.key == self.key)?;
+        let stored = self.stored.as_ref()?;
         let saved = self.config.save_layout.as_ref();
         let saved =
             saved.and_then(|it| it.canonicalize().or_else(|_| std::path::absolute(it)).ok());
@@ -86,17 +88,14 @@ impl<'a> Memo<'a> {
 
     /// If nothing has changed, this delivers the last run's result again and ends the project's run.
     pub fn recall(&self, project: &mut dyn Project) -> Result<Option<&Earlier>, Error> {
-        let stored = self.stored.as_ref().filter(|it| it.key == self.key);
         let outputs = self.config.outputs();
         let programs = numbered(&self.folder().join(PROGRAM), outputs.len());
         let is_whole = programs.iter().all(|it| it.exists()) && self.changed_file().is_none();
-        let Some(stored) = stored.filter(|_| is_whole) else { return Ok(None) };
+        let Some(stored) = self.stored.as_ref().filter(|_| is_whole) else { return Ok(None) };
         project.finish(self.config.ending)?;
         for (program, output) in programs.iter().zip(&outputs) {
             if fs::read(program).ok() != fs::read(output).ok() {
-                let _ = fs::create_dir_all(output.parent().unwrap_or(output));
-                save_unless_program(output)?;
-                copy_file(program, output)?;
+                write_result(program, output, |_| {})?;
             }
         }
         Ok(Some(&stored.earlier))

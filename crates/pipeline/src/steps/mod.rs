@@ -65,10 +65,10 @@ impl Run<'_> {
     fn check_step(&self, step: &Step) -> Result<(), Error> {
         let find = |file: &PathBuf| file.metadata().map(drop).map_err(cannot("read", file));
         match step {
-            Step::UseCompilerProfile(file) | Step::UseSampleProfile(file) => find(file)?,
-            Step::UseRecordings(files) | Step::UseRecordedBinary(files) => {
-                files.iter().try_for_each(find)?
-            }
+            Step::UseCompilerProfile(_)
+            | Step::UseSampleProfile(_)
+            | Step::UseRecordings(_)
+            | Step::UseRecordedBinary(_) => step.files().iter().try_for_each(find)?,
             Step::UseLayout(folder) => self.check_layout(folder)?,
             Step::Count => _ = self.config.require_training()?,
             Step::Record => {

@@ -83,10 +83,7 @@ impl Run<'_> {
         if let Some(heat) = candidate.heat.take() {
             let placed: Vec<_> = layout.symbols().iter().map(|name| &**name).collect();
             let missed = heat.missed_in(&binaries, &placed, true, self.project);
-            for warning in missed.warnings(self.project) {
-                self.reporter.warn(WarningKind::MissedCode, warning);
-            }
-            candidate.findings.missed = Some(missed);
+            self.report_missed(missed, &mut candidate.findings);
         }
         candidate.findings.verification = Some(verification);
         candidate.save_layout(&candidate.folder().join(LAYOUT)).map(drop)

@@ -7,7 +7,7 @@ use crate::candidate::Candidate;
 use crate::copies::open_all;
 use crate::error::fail;
 use crate::run::Run;
-use crate::{Build, Error, PhaseKind, Task, WarningKind};
+use crate::{Build, Error, Findings, Missed, PhaseKind, Task, WarningKind};
 
 pub(super) const HAS_LAYOUT: &str = "a checked recipe has a layout";
 
@@ -35,10 +35,7 @@ impl Run<'_> {
             let placed: Vec<_> =
                 binaries.iter().flat_map(|it| layout.placed_functions(it)).collect();
             let missed = heat.missed_in(&binaries, &placed, drift.renamed > 0, self.project);
-            for warning in missed.warnings(self.project) {
-                self.reporter.warn(WarningKind::MissedCode, warning);
-            }
-            candidate.findings.missed = Some(missed);
+            self.report_missed(missed, &mut candidate.findings);
         }
         verification.require_applied()?;
         let mut unwinding = UnwindCheck::default();
@@ -58,6 +55,13 @@ impl Run<'_> {
         }
         candidate.findings.verification = Some(verification);
         Ok(())
+    }
+
+    pub(super) fn report_missed(&self, missed: Missed, findings: &mut Findings) {
+        for warning in missed.warnings(self.project) {
+            self.reporter.warn(WarningKind::MissedCode, warning);
+        }
+        findings.missed = Some(missed);
     }
 
     pub(super) fn judge_drift(&self, drift: Drift, is_layout_reused: bool) -> Result<(), Error> {

@@ -56,10 +56,7 @@ impl<'a> Kept<'a> {
     pub(super) fn keep(&self) -> Result<(), Error> {
         let output = &self.call.invocation.outputs[0];
         if self.is_gcc() || files::starts_with(output, files::BITCODE) {
-            let partial = self.object.with_extension(std::process::id().to_string());
-            let copied =
-                fs::copy(output, &partial).and_then(|_| fs::rename(&partial, &self.object));
-            copied.map_err(cannot("write", &self.object))?;
+            files::copy_over(output, &self.object)?;
         }
         Ok(())
     }

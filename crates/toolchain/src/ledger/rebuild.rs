@@ -93,11 +93,8 @@ impl Ledger {
 
     /// Keeps what a command has compiled without our flags, so that it need not run again.
     pub(crate) fn keep_ordinary(&self, compilation: &Compilation, output: &Path) {
-        let kept = self.kept_ordinary(compilation);
-        let partial = kept.with_extension(std::process::id().to_string());
         if compilation.arguments.is_some() && output.is_file() {
-            let _ = fs::copy(output, &partial).and_then(|_| fs::rename(&partial, kept));
-            let _ = fs::remove_file(partial);
+            let _ = files::copy_over(output, &self.kept_ordinary(compilation));
         }
     }
 
