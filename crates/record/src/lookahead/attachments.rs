@@ -38,7 +38,39 @@ impl Attachments {
         }
     }
 
+    /// Whether a signal may have cut a call short, in a thread that has not stopped for it yet.
+    pub(super) fn have_stop_coming(&self) -> bool {
+        let mut statuses = self.0.iter().filter_map(|task| task.status());
+        statuses.any(|status| status.is_traced && status.awaits_discarded_signal())
+    }
+
     pub(super) fn forget(&mut self, tid: u32) {
         self.0.retain(|task| task.tid != tid);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn an_ignored_signal_is_seen_before_its_stop() {
+        let mut child = Command::new("sleep").arg("60").spawn().unwrap();
+        let (id, mut attachments) = (child.id(), Attachments::default());
+        attachments.seize(Task { pid: id, tid: id }).unwrap();
+        // This stop keeps the thread from taking the signal, as a busy machine would.
+        ptrace::interrupt(id).unwrap();
+        while !std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap().contains(") t ") {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let before = attachments.have_stop_coming();
+        Command::new("sh").args(["-c", &format!("kill -WINCH {id}")]).status().unwrap();
+        let after = attachments.have_stop_coming();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_eq!((before, after), (false, true));
     }
 }

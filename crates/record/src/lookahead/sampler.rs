@@ -151,12 +151,15 @@ impl<'a> Sampler<'a> {
         let deadline = Instant::now() + LAST_STOPS;
         self.phase = Phase::WindingDown;
         loop {
-            self.serve(target, clock);
+            // A thread that waits for a CPU stops late. Released before that, it would get no repair.
+            let has_stop_coming = self.attachments.have_stop_coming();
+            let has_served = self.serve(target, clock);
             self.hurry(UNDERWAY);
             // A thread in the middle of a completion has our values in its registers.
             let is_completing = |it: &Tracee| matches!(it.awaited, Awaited::Completion(_));
             let is_done = match self.phase {
                 Phase::Ending => !self.tracees.values().any(is_completing),
+                _ if has_stop_coming || has_served => false,
                 _ => self.tracees.values().all(Tracee::can_be_abandoned),
             };
             if is_done {
@@ -165,7 +168,9 @@ impl<'a> Sampler<'a> {
             if Instant::now() >= deadline {
                 self.phase = Phase::Ending;
             }
-            clock.wait(target, UNDERWAY);
+            if !has_served {
+                clock.wait(target, UNDERWAY);
+            }
         }
     }
 
@@ -255,8 +260,11 @@ impl<'a> Sampler<'a> {
         Some(())
     }
 
-    fn serve(&mut self, target: &mut Target<'_>, clock: &mut StopClock) {
+    /// Tells whether any thread had stopped or ended.
+    fn serve(&mut self, target: &mut Target<'_>, clock: &mut StopClock) -> bool {
+        let mut has_served = false;
         while let Some(change) = target.next_change() {
+            has_served = true;
             match change {
                 Change::Stopped(stop) => self.handle(stop, clock.stopped_at()),
                 Change::Ended { tid, .. } => {
@@ -266,6 +274,7 @@ impl<'a> Sampler<'a> {
             }
         }
         clock.note_all_running();
+        has_served
     }
 
     fn handle(&mut self, mut stop: Stop, earliest: Instant) {

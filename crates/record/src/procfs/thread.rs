@@ -98,6 +98,8 @@ pub(crate) struct Status {
     pub(crate) users: [u32; 2],
     pub(crate) is_traced: bool,
     pub(crate) has_seccomp_filter: bool,
+    /// The signals that wait for it or for its process.
+    pending: u64,
 }
 
 /// A thread's files. Opening one costs more than reading it, so they can be kept open.
@@ -152,6 +154,12 @@ impl ThreadFiles {
 }
 
 impl Status {
+    /// Whether a signal is about to reach it that only a traced thread is woken for.
+    pub(crate) fn awaits_discarded_signal(&self) -> bool {
+        let due = self.pending & !self.signals.blocked;
+        (1..=64).any(|signal| due & SignalState::bit(signal) != 0 && self.signals.discards(signal))
+    }
+
     fn parse(text: &[u8]) -> Option<Self> {
         let count = |name| field(text, name)?.parse::<u64>().ok();
         let mask = |name| u64::from_str_radix(field(text, name)?, 16).ok();
@@ -165,6 +173,7 @@ impl Status {
                 voluntary: count("voluntary_ctxt_switches:").unwrap_or(0),
                 forced: count("nonvoluntary_ctxt_switches:").unwrap_or(0),
             },
+            pending: mask("SigPnd:").unwrap_or(0) | mask("ShdPnd:").unwrap_or(0),
             // A kernel that does not tell leaves no signal that is safe to send.
             signals: SignalState {
                 blocked: mask("SigBlk:").unwrap_or(u64::MAX),
