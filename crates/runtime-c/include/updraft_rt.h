@@ -416,15 +416,6 @@ typedef int32_t (*UpdraftRequestAot)(void *context,
                                      const char *module,
                                      int32_t trigger);
 
-// Describes a function with updraft_dump_*(), or does nothing to leave it out.
-//
-// It runs on the manager's thread, or on the one that frees the profiler, and never during a
-// collection. It must not begin one, save, or free a profiler or the manager.
-typedef void (*UpdraftDescribe)(void *context, uint64_t function, struct UpdraftDump *dump);
-
-// Returns false for a function that died. For one that moved, it stores where it is now.
-typedef bool (*UpdraftSweep)(void *context, uint64_t *function);
-
 // How to load a Maple profile, and what counts as hot.
 typedef struct UpdraftMapleOptions {
   // sizeof(UpdraftMapleOptions).
@@ -442,6 +433,15 @@ typedef struct UpdraftMapleOptions {
   // The build is an instrumented one, in which no class is hot.
   bool profile_mode;
 } UpdraftMapleOptions;
+
+// Describes a function with updraft_dump_*(), or does nothing to leave it out.
+//
+// It runs on the manager's thread, or on the one that frees the profiler, and never during a
+// collection. It must not begin one, save, or free a profiler or the manager.
+typedef void (*UpdraftDescribe)(void *context, uint64_t function, struct UpdraftDump *dump);
+
+// Returns false for a function that died. For one that moved, it stores where it is now.
+typedef bool (*UpdraftSweep)(void *context, uint64_t *function);
 
 // The settings of a saver.
 typedef struct UpdraftSaverOptions {
@@ -905,39 +905,6 @@ enum UpdraftStatus updraft_manager_request_save(const struct UpdraftManager *man
 enum UpdraftStatus updraft_manager_save_on_signal(const struct UpdraftManager *manager,
                                                   int32_t signal_number);
 
-// Makes a profiler. One that is not `enabled` records nothing until it is reset.
-enum UpdraftStatus updraft_profiler_new(const struct UpdraftManager *manager,
-                                        bool enabled,
-                                        UpdraftDescribe describe,
-                                        void *context,
-                                        struct UpdraftProfiler **profiler);
-
-// Waits for the profiler's dump and collections, dumps both of its lists on this thread, and frees it.
-enum UpdraftStatus updraft_profiler_free(struct UpdraftProfiler *profiler);
-
-// Switches a profiler on or off, and starts the wait for a periodic save afresh.
-enum UpdraftStatus updraft_profiler_reset(const struct UpdraftProfiler *profiler, bool enabled);
-
-// Has the background task dump `function` soon. It never waits for a dump or a save.
-enum UpdraftStatus updraft_profiler_mark_hot(const struct UpdraftProfiler *profiler,
-                                             uint64_t function);
-
-// Has `function` dumped when the profiler is freed, unless it turns hot first.
-enum UpdraftStatus updraft_profiler_mark_warm(const struct UpdraftProfiler *profiler,
-                                              uint64_t function);
-
-// Stops a profiler's dumps. It waits for the current function, but not for a save.
-enum UpdraftStatus updraft_collection_begin(const struct UpdraftProfiler *profiler,
-                                            struct UpdraftCollection **collection);
-
-// Visits the functions on both of the profiler's lists.
-enum UpdraftStatus updraft_collection_sweep(const struct UpdraftCollection *collection,
-                                            UpdraftSweep update,
-                                            void *context);
-
-// Lets dumps resume, and frees the collection.
-enum UpdraftStatus updraft_collection_end(struct UpdraftCollection *collection);
-
 // Loads a profile. A missing file gives NOT_FOUND, one that cannot be read IO_ERROR, and one that
 // is damaged or of another package REFUSED.
 enum UpdraftStatus updraft_maple_new(const struct UpdraftMapleOptions *options,
@@ -979,6 +946,39 @@ enum UpdraftStatus updraft_maple_use_block_counters(const struct UpdraftMaple *m
 enum UpdraftStatus updraft_maple_block_counter_use(const struct UpdraftMaple *maple,
                                                    size_t *used,
                                                    size_t *total);
+
+// Makes a profiler. One that is not `enabled` records nothing until it is reset.
+enum UpdraftStatus updraft_profiler_new(const struct UpdraftManager *manager,
+                                        bool enabled,
+                                        UpdraftDescribe describe,
+                                        void *context,
+                                        struct UpdraftProfiler **profiler);
+
+// Waits for the profiler's dump and collections, dumps both of its lists on this thread, and frees it.
+enum UpdraftStatus updraft_profiler_free(struct UpdraftProfiler *profiler);
+
+// Switches a profiler on or off, and starts the wait for a periodic save afresh.
+enum UpdraftStatus updraft_profiler_reset(const struct UpdraftProfiler *profiler, bool enabled);
+
+// Has the background task dump `function` soon. It never waits for a dump or a save.
+enum UpdraftStatus updraft_profiler_mark_hot(const struct UpdraftProfiler *profiler,
+                                             uint64_t function);
+
+// Has `function` dumped when the profiler is freed, unless it turns hot first.
+enum UpdraftStatus updraft_profiler_mark_warm(const struct UpdraftProfiler *profiler,
+                                              uint64_t function);
+
+// Stops a profiler's dumps. It waits for the current function, but not for a save.
+enum UpdraftStatus updraft_collection_begin(const struct UpdraftProfiler *profiler,
+                                            struct UpdraftCollection **collection);
+
+// Visits the functions on both of the profiler's lists.
+enum UpdraftStatus updraft_collection_sweep(const struct UpdraftCollection *collection,
+                                            UpdraftSweep update,
+                                            void *context);
+
+// Lets dumps resume, and frees the collection.
+enum UpdraftStatus updraft_collection_end(struct UpdraftCollection *collection);
 
 // Makes a saver. It starts no thread and handles no signal.
 enum UpdraftStatus updraft_saver_new(const struct UpdraftSaverOptions *options,

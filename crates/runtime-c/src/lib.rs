@@ -21,6 +21,7 @@ mod jit;
 mod load;
 mod manager;
 mod maple;
+mod profiler;
 mod saver;
 mod status;
 
@@ -32,5 +33,6 @@ pub use jit::*;
 pub use load::*;
 pub use manager::*;
 pub use maple::*;
+pub use profiler::*;
 pub use saver::*;
 pub use status::{UpdraftStatus, updraft_last_error};
