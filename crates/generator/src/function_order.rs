@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use updraft_binary::{Binary, LinkAddress, Symbol};
 use updraft_layout::{Block, BlockRef, Edge, EdgeKind, Function, Params, Program, ext_tsp};
-use updraft_samples::{Counts, ReadOptions};
+use updraft_samples::Counts;
 
 use crate::error::Failure;
-use crate::{Error, Options, Report};
+use crate::{Error, Options, Report, generate};
 
 /// The functions that ran, in their new order.
 #[derive(Debug)]
@@ -26,9 +26,9 @@ pub fn order_functions(
     recordings: &[PathBuf],
     options: &Options,
 ) -> Result<FunctionOrder, Error> {
-    let mut read_options = ReadOptions::default();
-    read_options.identify = options.identify.clone();
-    read_options.event.clone_from(&options.event);
+    let mut read_options = generate::read_options(options);
+    // Only a layout of blocks follows paths.
+    read_options.path_budget = 0;
     let samples = updraft_samples::read(binary, recordings, &read_options, &|_| {})?;
     let ran = functions_that_ran(binary, &samples.counts);
     if ran.is_empty() {

@@ -4,21 +4,22 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use updraft_toolchain::copy_file;
+use updraft_toolchain::{copy_file, shown};
 
 use crate::Error;
 use crate::error::cannot;
 
-/// Puts `program` at `output`. `saved` hears where a file that was there and is no program has gone.
+/// Puts `program` at `output`. `warn` hears where a file that was there and is no program has gone.
 pub(crate) fn write_result(
     program: &Path,
     output: &Path,
-    saved: impl FnOnce(&Path),
+    warn: impl FnOnce(String),
 ) -> Result<(), Error> {
     // If the folder cannot be made, the copy fails and says why.
     let _ = fs::create_dir_all(output.parent().unwrap_or(output));
     if let Some(copy) = save_unless_program(output)? {
-        saved(&copy);
+        let (output, copy) = (shown(output), shown(&copy));
+        warn(format!("{output} was not a program, so its content is kept as {copy}"));
     }
     Ok(copy_file(program, output)?)
 }

@@ -52,7 +52,7 @@ pub use config::{Config, Method};
 pub use error::{Error, ErrorKind};
 pub use json::{comparison_as_json, outcome_as_json};
 pub use log::last_lines;
-pub use memo::{Earlier, Memo};
+pub use memo::{Earlier, Memo, Recalled};
 pub use missed::{Cause, Missed, MissedFunction};
 pub use observer::{
     Achievement, Observer, PhaseKind, Progress, Silent, Task, Warning, WarningKind,

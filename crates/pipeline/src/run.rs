@@ -1,7 +1,7 @@
 //! A run from start to end: make the candidate, try it, time it, tidy up and deliver it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
@@ -194,12 +194,7 @@ impl<'a> Run<'a> {
 
     fn deliver(&self, mut candidate: Candidate, checks: Checks) -> Result<Outcome, Error> {
         for (program, output) in candidate.programs().iter().zip(self.config.outputs()) {
-            let warn = |copy: &Path| {
-                let (output, copy) = (shown(&output), shown(copy));
-                let message =
-                    format!("{output} was not a program, so its content is kept as {copy}");
-                self.reporter.warn(WarningKind::Files, message);
-            };
+            let warn = |message| self.reporter.warn(WarningKind::Files, message);
             write_result(program, &output, warn).map_err(|error| {
                 error.context(format_args!("the result is only in {}", shown(program)))
             })?;

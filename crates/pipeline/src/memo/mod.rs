@@ -44,6 +44,17 @@ struct Stored {
     earlier: Earlier,
 }
 
+/// What became of the attempt to reuse the last run.
+#[derive(Debug)]
+pub enum Recalled {
+    /// No run with the same settings has left its result.
+    Nothing,
+    /// This file has changed since that run.
+    Changed(PathBuf),
+    /// Its result is in place again.
+    Delivered(Earlier),
+}
+
 /// What the last run has reported. It displays as that run's summary.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -74,9 +85,7 @@ impl<'a> Memo<'a> {
         Some(Self { work, config, key, watched, files, stored })
     }
 
-    /// A file that has changed since a run with the same settings.
-    pub fn changed_file(&self) -> Option<PathBuf> {
-        let stored = self.stored.as_ref()?;
+    fn changed_file(&self, stored: &Stored) -> Option<PathBuf> {
         let saved = self.config.save_layout.as_ref();
         let saved =
             saved.and_then(|it| it.canonicalize().or_else(|_| std::path::absolute(it)).ok());
@@ -87,18 +96,24 @@ impl<'a> Memo<'a> {
     }
 
     /// If nothing has changed, this delivers the last run's result again and ends the project's run.
-    pub fn recall(&self, project: &mut dyn Project) -> Result<Option<&Earlier>, Error> {
+    pub fn recall(&self, project: &mut dyn Project) -> Result<Recalled, Error> {
+        let Some(stored) = &self.stored else { return Ok(Recalled::Nothing) };
+        if let Some(file) = self.changed_file(stored) {
+            return Ok(Recalled::Changed(file));
+        }
         let outputs = self.config.outputs();
         let programs = numbered(&self.folder().join(PROGRAM), outputs.len());
-        let is_whole = programs.iter().all(|it| it.exists()) && self.changed_file().is_none();
-        let Some(stored) = self.stored.as_ref().filter(|_| is_whole) else { return Ok(None) };
+        if !programs.iter().all(|it| it.exists()) {
+            return Ok(Recalled::Nothing);
+        }
         project.finish(self.config.ending)?;
+        let mut earlier = stored.earlier.clone();
         for (program, output) in programs.iter().zip(&outputs) {
             if fs::read(program).ok() != fs::read(output).ok() {
-                write_result(program, output, |_| {})?;
+                write_result(program, output, |warning| earlier.warnings.push(warning))?;
             }
         }
-        Ok(Some(&stored.earlier))
+        Ok(Recalled::Delivered(earlier))
     }
 
     /// Calls `run`, and keeps its outcome for the next time if the sources have stayed the same.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::value_parser;
 use updraft_pipeline::{
-    Compared, Duel, Error, FEWEST_PAIRS, Outputs, comparison_as_json, interrupt,
+    Compared, Duel, Error, ErrorKind, FEWEST_PAIRS, Outputs, comparison_as_json, interrupt,
 };
 use updraft_toolchain::WorkFolder;
 
@@ -56,9 +56,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     // Messages name its logs, and the outputs that differ.
     let is_named = match &result {
         Ok(compared) => compared.timed.outputs == Some(Outputs::Different),
-        Err(error) => error
-            .to_string()
-            .contains(&*folder.path().file_name().unwrap_or_default().to_string_lossy()),
+        Err(error) => error.kind() == ErrorKind::Benchmark,
     };
     folder.disable_cleanup(is_named);
     drop(folder);

@@ -52,6 +52,15 @@ fn each_kind_of_change_is_noticed_and_nothing_else_builds() {
 }
 
 #[test]
+fn a_file_that_has_taken_the_result_s_place_is_kept_with_a_warning() {
+    let tree = Tree::of("make");
+    let optimize = format!("{OPTIMIZE} make -o ../result 2>&1");
+    tree.optimize(&optimize);
+    let report = tree.run(&format!("echo notes >../result; {optimize}; grep notes ../result.old1"));
+    assert_mentions(&report, &[UNCHANGED, "result was not a program"]);
+}
+
+#[test]
 fn a_source_that_changes_during_a_run_is_built_by_the_next() {
     let tree = Tree::of("make");
     let optimize = format!("{OPTIMIZE} make --test 'sed -i s/seven/SEVEN/ left.c' 2>&1");

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use updraft_pipeline::{Config, Error, Memo, Outcome, interrupt, outcome_as_json};
+use updraft_pipeline::{Config, Error, Memo, Outcome, Recalled, interrupt, outcome_as_json};
 use updraft_toolchain::{Project, WorkFolder, shown};
 
 use super::args::SharedArgs;
@@ -36,16 +36,18 @@ impl Manner {
         let Some(memo) = Memo::open(project, work, config) else {
             return report(run(project).as_ref(), self.format);
         };
-        if !self.is_fresh {
-            if let Some(file) = memo.changed_file() {
+        match if self.is_fresh { Recalled::Nothing } else { memo.recall(project)? } {
+            Recalled::Nothing => {}
+            Recalled::Changed(file) => {
                 note(format_args!("{} has changed since the last run", shown(&file)));
-            } else if let Some(earlier) = memo.recall(project)? {
+            }
+            Recalled::Delivered(earlier) => {
                 note(
                     "Nothing has changed, so this is the last run's result. --fresh makes a new one",
                 );
                 earlier.warnings.iter().for_each(warn);
                 let json = (self.format == AnswerFormat::Json).then(|| earlier.json.clone());
-                return answer::give(json, Some(earlier), None);
+                return answer::give(json, Some(&earlier), None);
             }
         }
         report(memo.keep(project, run).as_ref(), self.format)
