@@ -35,7 +35,7 @@ mod toolchain;
 mod wrapper;
 
 pub use build_command::BuildRequest;
-pub use cargo::{CargoProject, CargoRequest, Rust};
+pub use cargo::{CargoProject, CargoRequest, PackageSettings, Rust};
 pub use cc::{CcProject, ClangProject};
 pub use clang::Clang;
 pub use discovery::{GoTool, OLDEST_GCC, OLDEST_GO, OLDEST_LLVM, Rustc, Tool};

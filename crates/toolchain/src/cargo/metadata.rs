@@ -22,6 +22,7 @@ pub(super) struct Package {
     pub(super) id: String,
     pub(super) name: String,
     pub(super) manifest_path: PathBuf,
+    pub(super) metadata: serde_json::Value,
     pub(super) default_run: Option<String>,
     pub(super) targets: Vec<Target>,
 }

@@ -9,6 +9,7 @@ mod metadata;
 mod request;
 mod samples;
 mod selection;
+mod settings;
 mod symbols;
 pub(crate) mod wrapper;
 
@@ -36,6 +37,7 @@ pub use flags::Rust;
 use metadata::{Metadata, Target};
 pub use request::CargoRequest;
 pub(crate) use samples::SampleOptions;
+pub use settings::PackageSettings;
 use selection::{Choice, Scope, Selection};
 
 /// Programs and libraries in a cargo workspace.

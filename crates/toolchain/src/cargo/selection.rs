@@ -102,10 +102,7 @@ impl<'a> Scope<'a> {
     /// The programs and libraries to optimize.
     pub(super) fn binaries(&self) -> Result<Selection, Error> {
         let request = self.request;
-        let bins = request.bin.iter().chain(&request.bins).map(|name| (Kind::Bin, name));
-        let examples =
-            request.example.iter().chain(&request.examples).map(|it| (Kind::Example, it));
-        let named = bins.chain(examples).map(|(kind, name)| self.one(kind, Some(name)));
+        let named = self.named_targets().map(|(kind, name)| self.one(kind, Some(name)));
         let mut found = named.collect::<Result<Vec<_>, _>>()?;
         for (kind, is_asked) in [(Kind::Bin, request.all_bins), (Kind::Cdylib, request.lib)] {
             if is_asked {
@@ -122,6 +119,32 @@ impl<'a> Scope<'a> {
             found.push(self.one(kind, None)?);
         }
         Ok(self.selection(&found))
+    }
+
+    /// The packages that are named, or that have a named target, or else the default ones that link.
+    pub(super) fn packages(&self) -> Vec<&'a Package> {
+        let found: Vec<_> = if self.names_any() {
+            self.named_targets().flat_map(|(kind, name)| self.matches(kind, Some(name))).collect()
+        } else {
+            let linked = [Kind::Bin, Kind::Cdylib].into_iter().flat_map(|kind| self.all(kind));
+            linked.filter(|it| self.is_chosen(it.0)).collect()
+        };
+        let is_meant = |package: &&Package| {
+            self.named.iter().any(|spec| Self::is_among(package, spec))
+                || found.iter().any(|it| it.0.id == package.id)
+        };
+        self.metadata.packages.iter().filter(is_meant).collect()
+    }
+
+    /// Whether the request names a package or a target.
+    pub(super) fn names_any(&self) -> bool {
+        !self.named.is_empty() || self.named_targets().next().is_some()
+    }
+
+    fn named_targets(&self) -> impl Iterator<Item = (Kind, &'a String)> {
+        let CargoRequest { bin, bins, example, examples, .. } = self.request;
+        let bins = bin.iter().chain(bins).map(|name| (Kind::Bin, name));
+        bins.chain(example.iter().chain(examples).map(|name| (Kind::Example, name)))
     }
 
     /// The benchmarks to train on.
