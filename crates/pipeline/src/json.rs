@@ -139,6 +139,7 @@ fn search(contest: &Contest) -> Value {
         "chosen": contest.winner,
         "measure": contest.measure,
         "candidates": contest.entries.iter().map(candidate).collect::<Vec<_>>(),
+        "heap": contest.heap,
         "untried": contest.untried,
         "time_left": shares.collect::<Vec<_>>(),
     })

@@ -62,7 +62,7 @@ pub use recipe::{Build, CompilerProfile, LayoutSource, Recipe, Step};
 pub use requirement::Requirement;
 pub use run::optimize;
 pub use saved::Saved;
-pub use search::{Contest, Entry, Search, Standing, TimeShare};
+pub use search::{Contest, Entry, HeapUse, Search, Standing, TimeShare};
 pub use timing::{
     Benchmark, Better, Comparison, FEWEST_PAIRS, Figure, Figures, Measure, Outputs, Ratio, Scale,
     Timed, Verdict,

@@ -154,7 +154,8 @@ impl Heat {
 impl Missed {
     /// Their share of the execution in this file, from 0 to 1.
     pub fn share(&self) -> f64 {
-        self.functions.iter().map(|function| function.share).sum::<f64>().min(1.0)
+        // An empty `sum` would be -0.
+        self.functions.iter().fold(0.0, |sum, function| sum + function.share).min(1.0)
     }
 
     /// Gives a warning for each cause with a notable share. If only the sum of all causes is

@@ -4,6 +4,8 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
+use updraft_toolchain::KeptHeap;
+
 use crate::{Build, Recorded};
 
 /// Hears of a run's progress. Each method does nothing by default.
@@ -54,6 +56,8 @@ pub enum PhaseKind {
     Rehearse,
     /// One run of the ordinary build on the training command, for candidates to be compared with.
     Reference,
+    /// A few runs that show what the program gains from holding on to its heap.
+    Heap,
     /// Training for the compiler's own profile.
     Count,
     /// Training under the recorder.
@@ -87,7 +91,12 @@ impl PhaseKind {
     pub(crate) fn log_name(self) -> &'static str {
         match self {
             Self::Build(_) | Self::Rebuild | Self::Restore => "build",
-            Self::Rehearse | Self::Race | Self::Time | Self::TimeShipped | Self::Survey => "bench",
+            Self::Rehearse
+            | Self::Heap
+            | Self::Race
+            | Self::Time
+            | Self::TimeShipped
+            | Self::Survey => "bench",
             Self::Reference | Self::Count | Self::Record => "train",
             Self::Export => "export",
             Self::LayOut => "layout",
@@ -111,6 +120,7 @@ impl fmt::Display for PhaseKind {
             Self::Rebuild => "Building without stale parts",
             Self::Restore => "Rebuilding a kept candidate",
             Self::Rehearse => "Trying the benchmark",
+            Self::Heap => "Counting page faults",
             Self::Count => "Training the compiler",
             Self::Record => "Recording the training",
             Self::Reference => "Trying the training",
@@ -209,6 +219,8 @@ pub enum Achievement {
     Timed(usize),
     /// It timed the candidates for this many rounds.
     Raced(usize),
+    /// It found this setting of the heap to save page faults, or none.
+    ChoseHeap(Option<KeptHeap>),
 }
 
 impl fmt::Display for Achievement {
@@ -218,6 +230,8 @@ impl fmt::Display for Achievement {
             Self::Recorded(recorded) => recorded.fmt(out),
             Self::Timed(pairs) => write!(out, "{pairs} pairs"),
             Self::Raced(rounds) => write!(out, "{rounds} rounds"),
+            Self::ChoseHeap(Some(kept)) => write!(out, "malloc will keep {} MiB", kept.mebibytes),
+            Self::ChoseHeap(None) => out.write_str("malloc stays as it is"),
         }
     }
 }

@@ -186,6 +186,7 @@ impl Phase<'_> {
         let kind = match self.kind {
             PhaseKind::Build(_) | PhaseKind::Rebuild | PhaseKind::Restore => ErrorKind::Build,
             PhaseKind::Rehearse
+            | PhaseKind::Heap
             | PhaseKind::Race
             | PhaseKind::Time
             | PhaseKind::TimeShipped

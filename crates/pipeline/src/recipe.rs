@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use updraft_toolchain::{Capability, Tuning};
+use updraft_toolchain::{Capability, KeptHeap, Tuning};
 
 use crate::Error;
 use crate::error::fail;
@@ -41,6 +41,8 @@ pub enum Step {
     OrderFunctions,
     /// Makes the layout ask for huge pages.
     UseHugePages,
+    /// Makes the layout hold on to the heap, or no longer.
+    KeepHeap(Option<KeptHeap>),
     /// Checks the laid-out build. If some functions are stale, it builds again without them.
     Verify,
     /// Checks the ordered build. If the compiler has made new copies of functions, it builds again.
@@ -142,6 +144,7 @@ impl Step {
             | Self::Tune(_)
             | Self::CarryOver
             | Self::UseHugePages
+            | Self::KeepHeap(_)
             | Self::Record
             | Self::LayOut
             | Self::UseRecordings(_)
@@ -163,7 +166,9 @@ impl Step {
 
     fn needs(&self) -> &'static [Product] {
         match self {
-            Self::Build(Build::LaidOut | Build::Ordered) | Self::UseHugePages => &[Product::Layout],
+            Self::Build(Build::LaidOut | Build::Ordered)
+            | Self::UseHugePages
+            | Self::KeepHeap(_) => &[Product::Layout],
             Self::Count => &[Product::Program(Build::Instrumented)],
             Self::Record => &[Product::Program(Build::Mapped)],
             Self::CarryOver => &[Product::SampleProfile, Product::Program(Build::Mapped)],
@@ -196,6 +201,7 @@ impl Step {
             Self::Tune(_)
             | Self::Count
             | Self::UseHugePages
+            | Self::KeepHeap(_)
             | Self::Verify
             | Self::VerifyOrder
             | Self::UseCompilerProfile(_)

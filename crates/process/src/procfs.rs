@@ -43,6 +43,15 @@ pub(crate) fn stat<const N: usize>(id: pid_t, numbers: [usize; N]) -> Option<[St
     Some(numbers.map(|number| fields.get(number - 3).copied().unwrap_or_default().to_owned()))
 }
 
+/// The most resident memory that a process has had since its last `exec`, or 0 once it has ended.
+pub(crate) fn peak_bytes(id: pid_t) -> u64 {
+    let status = fs::read(format!("/proc/{id}/status")).unwrap_or_default();
+    let kibibytes = status.split(|&byte| byte == b'\n').find_map(|line| {
+        str::from_utf8(line.strip_prefix(b"VmHWM:")?).ok()?.split_whitespace().next()?.parse().ok()
+    });
+    kibibytes.unwrap_or(0u64) << 10
+}
+
 /// A process whose first thread has ended is shown as a zombie while its other threads run.
 pub(crate) fn is_alive(id: pid_t) -> bool {
     stat(id, [3, 20]).is_some_and(|[state, threads]| {

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use libc::{SIGKILL, SIGTERM, c_int, pid_t};
 
 use crate::crashes::{CRASHES, ask_to_be_traced, follow};
-use crate::procfs::{children_of, descendants_of, identity, is_alive, runs};
+use crate::procfs::{children_of, descendants_of, identity, is_alive, peak_bytes, runs};
 use crate::usage::{Spent, spent_with_ended_children};
 use crate::watchdog::supervised;
 use crate::{Ended, Usage, supervise};
@@ -91,7 +91,8 @@ impl Service {
         let (before, started) = (spent(), Instant::now());
         let status = load()?;
         let wall = started.elapsed();
-        Ok(spent().without(before).usage(status, wall))
+        let peak = descendants_of(self.id).map(peak_bytes).max().unwrap_or(0);
+        Ok(spent().without(before).usage(status, wall, peak))
     }
 
     /// Sends `SIGTERM` to the topmost processes that run `program`, which end their own workers.

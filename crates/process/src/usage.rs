@@ -1,4 +1,4 @@
-//! Measures a command's time, and the CPU time of one program among its processes.
+//! Measures a command's time, and the CPU time and memory of one program among its processes.
 //!
 //! The kernel gives the exact total of all processes that were waited for. A client or a test driver
 //! is taken out of it by reading `/proc` during the run. Tracing would be exact, but would slow
@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 use libc::pid_t;
 
 use crate::interrupt;
-use crate::procfs::{Identity, children_of, identity, runs, stat};
+use crate::procfs::{Identity, children_of, identity, peak_bytes, runs, stat};
 
 /// A reading misses what a process does after it, so readings are at most 1% of the run apart.
 const READINGS: u32 = 100;
@@ -35,13 +35,18 @@ pub struct Usage {
     pub cpu: Duration,
     /// The part of `cpu` that the kernel took, from 0 to 1.
     pub kernel_share: f64,
+    /// The page faults of those processes that needed no disk.
+    pub page_faults: u64,
+    /// The most resident memory that one of them was seen to have had. It is 0 if none was seen.
+    pub peak_bytes: u64,
 }
 
-/// CPU time, and the kernel's part of it.
+/// CPU time, the kernel's part of it, and page faults.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Spent {
     all: Duration,
     kernel: Duration,
+    page_faults: u64,
 }
 
 impl Spent {
@@ -49,12 +54,14 @@ impl Spent {
         Self {
             all: self.all.saturating_sub(part.all),
             kernel: self.kernel.saturating_sub(part.kernel),
+            page_faults: self.page_faults.saturating_sub(part.page_faults),
         }
     }
 
-    pub(crate) fn usage(self, status: ExitStatus, wall: Duration) -> Usage {
-        let kernel_share = self.kernel.div_duration_f64(self.all.max(Duration::from_nanos(1)));
-        Usage { status, wall, cpu: self.all, kernel_share: kernel_share.min(1.0) }
+    pub(crate) fn usage(self, status: ExitStatus, wall: Duration, peak_bytes: u64) -> Usage {
+        let Self { all: cpu, kernel, page_faults } = self;
+        let kernel_share = kernel.div_duration_f64(cpu.max(Duration::from_nanos(1))).min(1.0);
+        Usage { status, wall, cpu, kernel_share, page_faults, peak_bytes }
     }
 }
 
@@ -62,7 +69,7 @@ impl From<libc::rusage> for Spent {
     fn from(usage: libc::rusage) -> Self {
         let [user, kernel] = [usage.ru_utime, usage.ru_stime]
             .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000));
-        Self { all: user + kernel, kernel }
+        Self { all: user + kernel, kernel, page_faults: usage.ru_minflt as u64 }
     }
 }
 
@@ -71,6 +78,7 @@ impl std::iter::Sum for Spent {
         let add = |one: Self, other: Self| Self {
             all: one.all + other.all,
             kernel: one.kernel + other.kernel,
+            page_faults: one.page_faults + other.page_faults,
         };
         parts.fold(Self::default(), add)
     }
@@ -82,6 +90,7 @@ struct Seen {
     spent: Spent,
     file: Option<Identity>,
     runs_program: bool,
+    peak_bytes: u64,
     has_ended: bool,
 }
 
@@ -93,7 +102,9 @@ pub fn run_measured(command: &mut Command, programs: &[PathBuf]) -> io::Result<U
     let wait = || (interrupt::passing_signals_to(-id, || wait_for(id)), started.elapsed());
     let ((ended, wall), seen) = reading_during(id, &programs, wait);
     let (status, total) = ended?;
-    Ok(of_program(total, &seen).usage(status, wall))
+    // The kernel's own peak would include this process's memory, which the child had before `exec`.
+    let peak = seen.values().map(|it| it.peak_bytes).max().unwrap_or(0);
+    Ok(of_program(total, &seen).usage(status, wall, peak))
 }
 
 /// Runs `work`, and meanwhile reads the process `id` and its descendants.
@@ -143,6 +154,9 @@ fn read_all(seen: &mut BTreeMap<pid_t, Seen>, programs: &[Identity]) {
         if let Some(file) = runs(id) {
             (process.file, process.runs_program) = (Some(file), programs.contains(&file));
         }
+        if process.runs_program {
+            process.peak_bytes = process.peak_bytes.max(peak_bytes(id));
+        }
         pending.extend(children_of(id).filter(|child| !seen.contains_key(child)));
     }
 }
@@ -151,9 +165,9 @@ fn read_all(seen: &mut BTreeMap<pid_t, Seen>, programs: &[Identity]) {
 pub(crate) fn spent_with_ended_children(id: pid_t) -> Option<Spent> {
     // SAFETY: the call takes no pointer.
     let ticks_a_second = unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as u32;
-    let [user, kernel] = stat(id, [16, 17])?
-        .map(|ticks| Duration::from_secs(ticks.parse().unwrap_or(0)) / ticks_a_second);
-    Some([spent_by(id)?, Spent { all: user + kernel, kernel }].into_iter().sum())
+    let [page_faults, ticks @ ..] = stat(id, [11, 16, 17])?.map(|it| it.parse().unwrap_or(0));
+    let [user, kernel] = ticks.map(|ticks| Duration::from_secs(ticks) / ticks_a_second);
+    Some([spent_by(id)?, Spent { all: user + kernel, kernel, page_faults }].into_iter().sum())
 }
 
 /// Linux gives each process three clocks, which any user may read. The first two advance by ticks.
@@ -165,7 +179,8 @@ fn spent_by(id: pid_t) -> Option<Spent> {
         (result == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
     };
     let (user, both, exact) = (read(1)?, read(0)?, read(2)?);
-    Some(Spent { all: exact, kernel: both.saturating_sub(user) })
+    let [page_faults] = stat(id, [10])?.map(|it| it.parse().unwrap_or(0));
+    Some(Spent { all: exact, kernel: both.saturating_sub(user), page_faults })
 }
 
 fn wait_for(id: pid_t) -> io::Result<(ExitStatus, Spent)> {

@@ -43,7 +43,7 @@ pub use error::{Error, ErrorKind, shown};
 pub use files::{WorkFolder, copy_file, link_or_copy};
 pub use gcc::counts::{copy_counts, remove_counts};
 pub use inputs::Inputs;
-pub use layout::{Drift, Layout, Part, Tally, Verification, verify_unwinding};
+pub use layout::{Drift, KeptHeap, Layout, Part, Tally, Verification, verify_unwinding};
 pub use project::{Built, Ending, Project};
 pub use stage::{LayoutFiles, Pgo, Placement, Stage, Tuning};
 pub use toolchain::{Capability, Flags, SampleFormat, Toolchain};

@@ -71,6 +71,9 @@ pub struct LayoutFiles {
     /// The assembly file that asks for huge pages when the program starts.
     #[serde(default)]
     pub(crate) huge_pages: Option<PathBuf>,
+    /// The assembly file that lets `malloc` keep freed memory.
+    #[serde(default)]
+    pub(crate) kept_heap: Option<PathBuf>,
 }
 
 /// The steps of the compiler's own profile-guided optimization.
@@ -86,13 +89,6 @@ pub enum Pgo {
     Use(PathBuf),
     /// The compiler reads this sample profile, which needs [`Tuning::line_tables`].
     UseSamples(PathBuf),
-}
-
-impl LayoutFiles {
-    /// The input that a link gets for huge pages. The compiler knows it by its extension.
-    pub(crate) fn huge_pages_input(&self) -> Option<String> {
-        self.huge_pages.as_ref().map(|path| path.display().to_string())
-    }
 }
 
 impl Stage {
@@ -128,6 +124,13 @@ impl Stage {
             );
         }
         Ok(())
+    }
+
+    /// The assembly files that a link gets, with code that runs when the program starts. The
+    /// compiler knows them by their extension.
+    pub(crate) fn start_up_inputs(&self) -> Vec<String> {
+        let files = self.layout().into_iter().flat_map(|it| [&it.huge_pages, &it.kept_heap]);
+        files.flatten().map(|path| path.display().to_string()).collect()
     }
 
     pub(crate) fn is_mapped(&self) -> bool {

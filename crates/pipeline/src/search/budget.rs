@@ -5,9 +5,9 @@ use std::time::Duration;
 use crate::Step;
 
 /// Without a budget, a small program still gets this long.
-const SHORTEST_DEFAULT: Duration = Duration::from_secs(120);
-/// Without a budget, the other candidates get this share of the time that the first took.
-const SHARE_FOR_OTHERS: f64 = 0.2;
+const SHORTEST_DEFAULT: Duration = Duration::from_secs(60);
+/// Without a budget, huge pages and a longer race get this share of the time that the first recipe took.
+const SHARE_FOR_OTHERS: f64 = 0.1;
 /// The runs that confirm the winner, and those that each candidate gets in the race.
 const RUNS_TO_CONFIRM: u32 = 23;
 const RUNS_TO_RACE: u32 = 6;
@@ -75,8 +75,8 @@ mod tests {
         budget.note(&Step::Build(Build::Ordinary), seconds(100));
         budget.timed_run = seconds(1);
         assert!(budget.allows(&steps, seconds(9000), 1));
-        // The limit becomes 1,200 s and 29 runs. The recipe needs 200 s, and then 35 runs.
+        // The limit becomes 1,100 s and 29 runs. The recipe needs 200 s, and then 35 runs.
         budget.settle(seconds(1000), 1);
-        assert!(budget.allows(&steps, seconds(994), 1) && !budget.allows(&steps, seconds(995), 1));
+        assert!(budget.allows(&steps, seconds(894), 1) && !budget.allows(&steps, seconds(895), 1));
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use updraft_io::readable_size;
 use updraft_report::{Column, Kind, Table};
 
-use super::TimeShare;
+use super::{HeapUse, TimeShare};
 use crate::missed::percent;
 use crate::recipe::BASELINE;
 use crate::{Comparison, Measure, Scale};
@@ -26,6 +26,8 @@ pub struct Contest {
     pub untried: Vec<String>,
     /// Where the winner's CPU time goes. It is empty if that could not be recorded.
     pub time_shares: Vec<TimeShare>,
+    /// How much of its heap the winner holds on to, and to what effect.
+    pub heap: Option<HeapUse>,
 }
 
 /// One candidate.
@@ -123,6 +125,7 @@ impl Contest {
     /// The lines of the summary that follow the verdict.
     pub(crate) fn conclusions(&self) -> Vec<String> {
         let mut lines = vec![format!("Chosen     {}", self.choice())];
+        lines.extend(self.heap.map(|it| format!("Heap       {it}")));
         if !self.time_shares.is_empty() {
             let share = |it: &TimeShare| format!("{} in {}", percent(it.share), it.place);
             let shares: Vec<_> = self.time_shares.iter().map(share).collect();

@@ -7,7 +7,8 @@ use updraft_binary::{Binary, Machine};
 use updraft_toolchain::{Capability, Pgo};
 
 use super::budget::Budget;
-use super::plan::{COUNTING, Series};
+use super::heap::{HeapTrial, HeapUse};
+use super::plan::{COUNTING, Series, with_heap, without_heap};
 use super::yardstick::Yardstick;
 use super::{Contest, Entry, Search, Standing};
 use crate::candidate::Candidate;
@@ -31,6 +32,8 @@ pub(super) struct Field<'a> {
     in_tree: Option<usize>,
     /// The profiles of instrumented builds, by whether they were for LTO, which changes Rust's names.
     counts: [Option<PathBuf>; 2],
+    /// The setting that each layout gets, until one fails with it.
+    heap: Option<HeapTrial<'a>>,
 }
 
 /// A candidate that behaves as the ordinary build does.
@@ -39,13 +42,19 @@ pub(super) struct Passed<'a> {
     /// The one that it builds on.
     pub(super) base: Option<usize>,
     pub(super) has_huge_pages: bool,
+    heap: Option<HeapUse>,
 }
 
 impl<'a> Field<'a> {
     /// Leaves a build that passed in the tree, since its libraries serve all timed runs.
     pub(super) fn make(run: &mut Run<'a>, search: &Search) -> Result<Self, Error> {
         let mut field = Self::with_ordinary_build(run)?;
-        let mut plan = search.plan(Reach::of(run.project.toolchain()));
+        let reach = Reach::of(run.project.toolchain());
+        if search.allows_kept_heap && reach != Reach::Nothing {
+            let (ordinary, patience) = (field.candidate(0), field.yardstick.patience());
+            field.heap = HeapTrial::of(run, ordinary, search.allows_huge_pages, patience)?;
+        }
+        let mut plan = search.plan(reach);
         while !plan.is_empty() {
             let series = plan.remove(0);
             let before = field.passed.len();
@@ -79,11 +88,12 @@ impl<'a> Field<'a> {
         run.look_for_busy_libraries(&candidate)?;
         Ok(Self {
             contest: Contest { entries, winner: recipe.name, ..Contest::default() },
-            passed: vec![Passed { candidate, base: None, has_huge_pages: false }],
+            passed: vec![Passed { candidate, base: None, has_huge_pages: false, heap: None }],
             yardstick,
             budget,
             in_tree: Some(0),
             counts: Default::default(),
+            heap: None,
         })
     }
 
@@ -94,8 +104,9 @@ impl<'a> Field<'a> {
         series: &Series,
     ) -> Result<Option<ErrorKind>, Error> {
         let mut base = None;
-        for recipe in &series.recipes {
-            let recipe = self.reusing_counts(recipe, series.has_lto);
+        for planned in &series.recipes {
+            let plain = self.reusing_counts(planned, series.has_lto);
+            let recipe = self.heap.and_then(|it| with_heap(&plain, it.kept)).unwrap_or(plain);
             let has_huge_pages = recipe.steps.contains(&Step::UseHugePages);
             if has_huge_pages && !self.may_gain_from_huge_pages(run) {
                 break;
@@ -109,16 +120,25 @@ impl<'a> Field<'a> {
                 Some(index) => self.candidate(index).continued_as(&recipe.name)?,
                 None => Candidate::open(run.work, &recipe.name)?,
             };
-            let checked = self.enter(run, &recipe, &mut candidate, has_tools);
+            let mut checked = self.enter(run, &recipe, &mut candidate, has_tools);
             interrupt::check()?;
-            if let Err(error) = checked {
-                run.reporter.observer().candidate_dropped(&recipe.name, &error.to_string());
-                return Ok(Some(error.kind()));
+            // The heap may be to blame, so a new layout gets a second chance without it.
+            let is_new_layout = candidate.layout.is_some() && !has_huge_pages;
+            if checked.is_err() && is_new_layout && self.heap.take().is_some() {
+                let (recipe, failed) = (without_heap(&recipe), candidate);
+                candidate = failed.continued_as(&recipe.name)?;
+                candidate.inherit(failed);
+                checked = self.enter(run, &recipe, &mut candidate, Ok(()));
+                interrupt::check()?;
             }
+            let heap = match checked {
+                Ok(heap) => heap,
+                Err(error) => return Ok(Some(error.kind())),
+            };
             if candidate.layout.is_some() {
                 self.budget.settle(run.started.elapsed(), self.passed.len() + 1);
             }
-            self.passed.push(Passed { candidate, base, has_huge_pages });
+            self.passed.push(Passed { candidate, base, has_huge_pages, heap });
             base = Some(self.passed.len() - 1);
             self.in_tree = base;
         }
@@ -142,15 +162,22 @@ impl<'a> Field<'a> {
         recipe: &Recipe,
         candidate: &mut Candidate,
         has_tools: Result<(), Error>,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<HeapUse>, Error> {
         let started = Instant::now();
         let made = has_tools.and_then(|()| {
             run.reporter.observer().candidate_started(&recipe.name);
             self.follow(run, recipe, candidate)
         });
         let mut entry = entry(candidate, started, Standing::Passed);
-        let checked = made.and_then(|()| self.yardstick.check(run, candidate));
-        if let Err(error) = &checked {
+        let checked = made.and_then(|()| {
+            self.yardstick.check(run, candidate)?;
+            let trial = self.heap.filter(|_| candidate.layout.is_some());
+            trial.map(|it| it.confirm(run, candidate)).transpose()
+        });
+        if let Err(error) = &checked
+            && interrupt::check().is_ok()
+        {
+            run.reporter.observer().candidate_dropped(&recipe.name, &error.to_string());
             entry.standing = Standing::Dropped(error.to_string());
         }
         self.contest.entries.push(entry);
@@ -230,10 +257,11 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn end_with(mut self, winner: usize) -> (Candidate<'a>, Contest) {
-        let Passed { mut candidate, base, has_huge_pages } = self.passed.remove(winner);
+        let Passed { mut candidate, base, has_huge_pages, heap } = self.passed.remove(winner);
         if let Some(base) = base.filter(|_| has_huge_pages) {
             candidate.inherit(self.passed.remove(base).candidate);
         }
+        self.contest.heap = heap;
         self.contest.winner.clone_from(&candidate.name);
         (candidate, self.contest)
     }

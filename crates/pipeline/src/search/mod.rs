@@ -3,6 +3,8 @@
 mod budget;
 mod contest;
 mod field;
+mod heap;
+mod heap_fitness;
 mod interface;
 mod plan;
 mod race;
@@ -21,6 +23,7 @@ use crate::{
 };
 pub use contest::{Contest, Entry, Standing};
 use field::{Field, Passed};
+pub use heap::HeapUse;
 pub use plan::Search;
 use race::Runner;
 pub use survey::TimeShare;

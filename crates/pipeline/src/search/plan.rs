@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use updraft_toolchain::{Pgo, Placement, Stage, Tuning};
+use updraft_toolchain::{KeptHeap, Pgo, Placement, Stage, Tuning};
 
 use crate::reach::Reach;
 use crate::{Build, Recipe, Step};
@@ -19,6 +19,8 @@ pub struct Search {
     pub compiler_profile: Option<PathBuf>,
     /// Whether a candidate may ask for huge pages.
     pub allows_huge_pages: bool,
+    /// Whether a candidate may hold on to its heap.
+    pub allows_kept_heap: bool,
 }
 
 impl Default for Search {
@@ -28,6 +30,7 @@ impl Default for Search {
             recorded_binaries: Vec::new(),
             compiler_profile: None,
             allows_huge_pages: true,
+            allows_kept_heap: true,
         }
     }
 }
@@ -148,6 +151,22 @@ impl Search {
     }
 }
 
+/// `recipe` with its layout holding on to the heap, if it builds one. The heap gets no build of its
+/// own, since rustc would generate all code again for another link.
+pub(super) fn with_heap(recipe: &Recipe, heap: KeptHeap) -> Option<Recipe> {
+    let is_laid_out = |step: &Step| matches!(step, Step::Build(it) if it.role() == Build::LaidOut);
+    let mut steps = recipe.steps.clone();
+    steps.insert(recipe.steps.iter().position(is_laid_out)?, Step::KeepHeap(Some(heap)));
+    Some(Recipe { name: recipe.name.replacen("layout", "layout+heap", 1), steps })
+}
+
+/// The recipe that goes on from one of [`with_heap`], and builds its layout again without that.
+pub(super) fn without_heap(recipe: &Recipe) -> Recipe {
+    let rest = recipe.steps.rsplit(|step| matches!(step, Step::KeepHeap(_))).next();
+    let steps = [&[Step::KeepHeap(None)], rest.unwrap_or_default()].concat();
+    Recipe { name: recipe.name.replace("+heap", ""), steps }
+}
+
 fn usual_tuning(lto: bool) -> Tuning {
     let mut tuning = Tuning::default();
     (tuning.lto, tuning.guided_selects) = (lto, true);
@@ -184,7 +203,7 @@ mod tests {
                 recordings: Vec::from_iter(file(0)),
                 recorded_binaries: Vec::from_iter(file(1)),
                 compiler_profile: file(2),
-                allows_huge_pages: true,
+                ..Search::default()
             };
             let mut names = std::collections::HashSet::new();
             for series in search.plan(reach) {
@@ -192,7 +211,11 @@ mod tests {
                 for Recipe { name, steps: more } in series.recipes {
                     steps.extend(more);
                     assert!(names.insert(name.clone()), "{name}");
-                    Recipe { name, steps: steps.clone() }.check().unwrap();
+                    let whole = Recipe { name, steps: steps.clone() };
+                    whole.check().unwrap();
+                    if let Some(recipe) = with_heap(&whole, KeptHeap::new(4, false)) {
+                        assert!(recipe.check().is_ok() && names.insert(recipe.name));
+                    }
                 }
             }
         }

@@ -13,6 +13,8 @@ const FEWEST_ROUNDS: usize = 5;
 const MOST_ROUNDS: usize = 40;
 /// A mistake only swaps two candidates that are close, so it may be likelier than in a verdict.
 const RISK: f64 = 0.1;
+/// Each round is another chance to beat a rival by luck, so ending that duel early takes more proof.
+const RISK_OF_AN_EARLY_WIN: f64 = 0.004;
 /// A candidate that cannot be faster than the leader by more than this is not worth more rounds.
 const NEGLIGIBLE_GAIN: f64 = 0.005;
 
@@ -108,8 +110,50 @@ fn still_in_reach(runners: &[Runner], live: &[usize]) -> Vec<usize> {
     let Some(leader) = leader(runners, live.iter().copied()) else { return Vec::new() };
     let (best, measure) = (&runners[leader].runs.times, measure(runners));
     let is_in_reach = |&index: &usize| {
-        let ratio = runners[index].runs.times.over(best, measure, RISK);
-        index == leader || ratio.low < 1.0 - NEGLIGIBLE_GAIN
+        let is_rival = runners[leader].must_beat == Some(index);
+        let (risk, gain) =
+            if is_rival { (RISK_OF_AN_EARLY_WIN, 0.0) } else { (RISK, NEGLIGIBLE_GAIN) };
+        index == leader || runners[index].runs.times.over(best, measure, risk).low < 1.0 - gain
     };
     live.iter().copied().filter(is_in_reach).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use updraft_process::Usage;
+
+    use super::*;
+
+    /// How many of 400 races a build wins against the one that it must beat, at this ratio of times.
+    fn wins(ratio: f64) -> usize {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut race = || {
+            let mut runners = [None, None, Some(1)].map(|must_beat| Runner {
+                runs: Runs::new(""),
+                must_beat,
+                failure: None,
+            });
+            let mut live = vec![0, 1, 2];
+            for round in 1..=MOST_ROUNDS {
+                for &index in live.iter().filter(|_| live.len() > 1) {
+                    let seconds = [2.0, 1.0, ratio][index] * (1.0 + 0.2 * random.f64());
+                    let (status, kernel_share, page_faults, peak_bytes) = Default::default();
+                    let [wall, cpu] = [Duration::from_secs_f64(seconds); 2];
+                    let usage = Usage { status, wall, cpu, kernel_share, page_faults, peak_bytes };
+                    runners[index].runs.times.add(usage);
+                }
+                if round >= FEWEST_ROUNDS && live.len() > 1 {
+                    live = still_in_reach(&runners, &live);
+                }
+            }
+            leader(&runners, 1..3)
+        };
+        (0..400).filter(|_| race() == Some(2)).count()
+    }
+
+    #[test]
+    fn looking_after_each_round_does_not_turn_a_tie_into_a_win() {
+        let (tied, ahead) = (wins(1.0), wins(0.9));
+        assert!(tied <= 28 && ahead >= 390, "{tied} and {ahead}");
+    }
 }

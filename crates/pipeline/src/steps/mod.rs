@@ -18,6 +18,7 @@ use crate::error::{cannot, fail};
 use crate::run::Run;
 use crate::saved::SAMPLE_PROFILE;
 use crate::{Error, PhaseKind, Recipe, Step, training};
+use verify::HAS_LAYOUT;
 
 impl Run<'_> {
     /// Fails if the toolchain cannot take a step, or lacks a tool for it.
@@ -83,6 +84,7 @@ impl Run<'_> {
             | Step::LayOut
             | Step::CarryOver
             | Step::UseHugePages
+            | Step::KeepHeap(_)
             | Step::OrderFunctions
             | Step::Verify
             | Step::VerifyOrder => {}
@@ -99,9 +101,8 @@ impl Run<'_> {
             Step::Export => self.export(candidate)?,
             Step::LayOut => self.lay_out(candidate)?,
             Step::CarryOver => self.carry_over(candidate)?,
-            Step::UseHugePages => {
-                candidate.layout.as_mut().expect("a checked recipe has one").use_huge_pages();
-            }
+            Step::UseHugePages => candidate.layout.as_mut().expect(HAS_LAYOUT).use_huge_pages(),
+            Step::KeepHeap(heap) => candidate.layout.as_mut().expect(HAS_LAYOUT).keep_heap(*heap),
             Step::UseSampleProfile(file) => {
                 candidate.pgo = Pgo::UseSamples(candidate.keep(file, SAMPLE_PROFILE)?);
             }

@@ -26,14 +26,15 @@ pub(crate) struct Job<'a> {
     printed: Option<&'a Path>,
     patience: Option<Duration>,
     unset: &'a [&'a str],
+    variable: Option<(&'a str, String)>,
     is_traced: bool,
 }
 
 impl Workload {
     /// Prepares a run with `program`, whose output goes to the phase's log.
     pub(crate) fn job<'a>(&'a self, phase: &'a Phase, what: &'a str, program: &'a Path) -> Job<'a> {
-        let (printed, patience, unset, is_traced) = Default::default();
-        Job { workload: self, phase, what, program, printed, patience, unset, is_traced }
+        let (printed, patience, unset, variable, is_traced) = Default::default();
+        Job { workload: self, phase, what, program, printed, patience, unset, variable, is_traced }
     }
 }
 
@@ -51,6 +52,11 @@ impl<'a> Job<'a> {
     /// Takes these variables out of the environment.
     pub(crate) fn without(self, variables: &'a [&'a str]) -> Self {
         Self { unset: variables, ..self }
+    }
+
+    /// Puts this variable into the environment.
+    pub(crate) fn with(self, variable: Option<(&'a str, String)>) -> Self {
+        Self { variable, ..self }
     }
 
     /// Fails unless the command succeeds.
@@ -150,6 +156,7 @@ impl<'a> Job<'a> {
         for variable in self.unset {
             command.env_remove(variable);
         }
+        command.envs(self.variable.clone());
         // A sanitizer's leak check traces the program, and fails it if it is traced already.
         if self.is_traced {
             let mut options = std::env::var_os(LEAK_OPTIONS).unwrap_or_default();

@@ -31,7 +31,7 @@ impl ChildTimes {
             let is_other = !files.is_empty() && it.file.is_some_and(|file| !files.contains(&file));
             (id, Seen { runs_program: !is_other && !left_out(id as u32), ..*it })
         });
-        let Spent { all, kernel } = of_program(self.waited_for, &seen.collect());
+        let Spent { all, kernel, .. } = of_program(self.waited_for, &seen.collect());
         (all, kernel.min(all))
     }
 }

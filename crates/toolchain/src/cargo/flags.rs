@@ -80,7 +80,7 @@ fn for_llvm(options: Vec<String>) -> impl Iterator<Item = String> {
 /// These assume that rustc links through a C compiler, as it does by default.
 pub(super) fn link_flags(stage: &Stage) -> Vec<String> {
     let mut flags = lld::through_driver(stage, lld::options(stage));
-    flags.extend(stage.layout().and_then(|layout| layout.huge_pages_input()));
+    flags.extend(stage.start_up_inputs());
     flags.iter().map(|flag| format!("-Clink-arg={flag}")).collect()
 }
 

@@ -37,8 +37,8 @@ pub use flags::Rust;
 use metadata::{Metadata, Target};
 pub use request::CargoRequest;
 pub(crate) use samples::SampleOptions;
-pub use settings::PackageSettings;
 use selection::{Choice, Scope, Selection};
+pub use settings::PackageSettings;
 
 /// Programs and libraries in a cargo workspace.
 pub struct CargoProject {
@@ -217,7 +217,10 @@ impl CargoProject {
         let mut link = code.and_flags(&flags::link_flags(stage)).and_flags(&self.plan.names);
         if let Some(layout) = stage.layout() {
             code = code.and_file(&layout.cc)?;
-            link = link.and_file(&layout.ld)?;
+            link = layout
+                .kept_heap
+                .iter()
+                .try_fold(link.and_file(&layout.ld)?, |key, it| key.and_file(it))?;
         }
         let keys = [(wrapper::PGO_KEY, pgo), (wrapper::CODE_KEY, code), (wrapper::LINK_KEY, link)];
         Ok(keys.map(|(name, key)| (name, key.to_string())))

@@ -125,13 +125,12 @@ impl Call<'_> {
         self.invocation.links && !self.invocation.is_partial
     }
 
-    /// The arguments that ask for huge pages. Those cost megabytes of padding, which the build's
-    /// other programs are spared.
-    pub(crate) fn huge_pages_input(&self) -> Vec<String> {
-        let input = self.plan.stage.layout().and_then(|layout| layout.huge_pages_input());
+    /// The assembly files of the start-up code. The build's other programs were not measured with
+    /// it, and go without.
+    pub(crate) fn start_up_inputs(&self) -> Vec<String> {
         let is_wanted = self.links_program()
             && linked::may_become(&self.invocation.outputs[0], &self.plan.names);
-        input.filter(|_| is_wanted).map_or(Vec::new(), |input| vec!["-xnone".into(), input])
+        if is_wanted { self.plan.stage.start_up_inputs() } else { Vec::new() }
     }
 
     /// Runs the command between these flags. It collects the diagnostics, as those of an attempt

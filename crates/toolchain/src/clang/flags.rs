@@ -69,7 +69,7 @@ impl Stage {
         if let Pgo::Instrument(_) | Pgo::UseSamples(_) = self.pgo {
             flags.extend(pgo_flag(&self.pgo));
         }
-        flags.extend(self.layout().and_then(|layout| layout.huge_pages_input()));
+        flags.extend(self.start_up_inputs());
         flags
     }
 }

@@ -59,9 +59,9 @@ fn added_flags(call: &Call, stage: &Stage) -> Vec<String> {
         let cache = if *stage == plan.stage { plan.lto_cache() } else { PathBuf::new() };
         flags.extend(["-Xlinker".into(), format!("--thinlto-cache-dir={}", cache.display())]);
     }
-    let input = stage.layout().and_then(|layout| layout.huge_pages_input());
-    flags.retain(|flag| Some(flag) != input.as_ref());
-    flags.extend(call.huge_pages_input());
+    let inputs = stage.start_up_inputs();
+    flags.retain(|flag| !inputs.contains(flag));
+    flags.extend(call.start_up_inputs().into_iter().flat_map(|input| ["-xnone".into(), input]));
     invocation.leave_own_choices(&mut flags, LTO, LINE_TABLES);
     if invocation.is_partial {
         flags.retain(|flag| flag != "-Wl,--build-id");

@@ -44,8 +44,8 @@ impl Toolchain for Gcc {
 
     fn flags(&self, stage: &Stage) -> Flags {
         let order = stage.layout().map(|layout| self.linker.order_flags(layout));
-        let huge_pages = stage.layout().and_then(|layout| layout.huge_pages_input());
-        let link = order.into_iter().flatten().chain(self.link_flags(stage)).chain(huge_pages);
+        let link = order.into_iter().flatten().chain(self.link_flags(stage));
+        let link = link.chain(stage.start_up_inputs());
         Flags { compile: self.compile_flags(stage), link: link.collect() }
     }
 

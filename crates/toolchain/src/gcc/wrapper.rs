@@ -1,10 +1,13 @@
 //! Runs gcc with the flags of a stage.
 
-use std::process::Output;
+use std::path::Path;
+use std::process::{Command, Output};
 
 use super::{Gcc, Linker, counts, fusing, lto_cache, settings};
 use crate::cc::Call;
+use crate::error::{fail, shown};
 use crate::ledger::{Ledger, Note};
+use crate::wrapper::run_compiler;
 use crate::{Error, linked};
 
 /// Learns from the ordinary build whether a later one can use LTO.
@@ -24,6 +27,9 @@ pub(crate) fn compile(gcc: &Gcc, call: &Call) -> Result<Output, Error> {
     let Call { plan, compiler, invocation, folder } = call;
     let root = gcc.root.as_deref().and_then(|root| settings::root_seen_from(folder, root));
     let mut flags = added_flags(&Gcc { root, ..gcc.clone() }, call);
+    for source in call.start_up_inputs() {
+        flags.extend(["-Xlinker".into(), assemble(call, source.as_ref())?]);
+    }
     let order = match plan.stage.layout().filter(|_| call.links_program()) {
         Some(layout) => Linker::of(compiler, &invocation.arguments)?.order_flags(layout),
         None => Vec::new(),
@@ -44,6 +50,17 @@ pub(crate) fn compile(gcc: &Gcc, call: &Call) -> Result<Output, Error> {
     Ok(result)
 }
 
+/// One more input of the command itself would change the name under which gcc looks for its counts.
+fn assemble(call: &Call, source: &Path) -> Result<String, Error> {
+    let name = source.file_stem().unwrap_or_default().display();
+    let object = call.plan.links().join(format!("{}.{name}.o", std::process::id()));
+    let mut command = Command::new(call.compiler);
+    if !run_compiler(command.arg("-c").arg(source).arg("-o").arg(&object))?.success() {
+        fail!(Build, "{} cannot be assembled. Save the layout again", shown(source));
+    }
+    Ok(object.display().to_string())
+}
+
 fn added_flags(gcc: &Gcc, call: &Call) -> Vec<String> {
     let Call { plan, invocation, .. } = call;
     let mut flags = if invocation.compiles { gcc.compile_flags(&plan.stage) } else { Vec::new() };
@@ -52,7 +69,6 @@ fn added_flags(gcc: &Gcc, call: &Call) -> Vec<String> {
         for_link.retain(|flag| !flags.contains(flag));
         flags.extend(for_link);
         flags.extend(plan.stage.is_mapped().then(|| lto_cache::flag(plan)));
-        flags.extend(call.huge_pages_input());
     }
     settings::leave_own_choices(invocation, &mut flags);
     flags

@@ -5,7 +5,7 @@
 
 use super::Layout;
 
-pub(super) const SOURCE: &str = include_str!("huge_pages.s");
+pub(super) const SOURCE: &str = concat!(include_str!("huge_pages.s"), include_str!("notes.s"));
 /// The symbols of [`SOURCE`] that the linker puts around the ordered code.
 pub(super) const MARKERS: [&[u8]; 2] = [b"updraft_hot_start", b"updraft_hot_end"];
 

@@ -33,11 +33,3 @@ updraft_ask_for_huge_pages:
         .section .init_array.00101, "aw", @init_array
         .p2align 3
         .quad updraft_ask_for_huge_pages
-
-# Without these notes, the program would get an executable stack, and lose IBT and shadow stacks.
-        .section .note.GNU-stack, "", @progbits
-        .section .note.gnu.property, "a", @note
-        .p2align 3
-        .long 4, 16, 5
-        .asciz "GNU"
-        .long 0xc0000002, 4, 3, 0

@@ -4,6 +4,7 @@ mod drift;
 mod earlier;
 mod huge_pages;
 mod join;
+mod kept_heap;
 mod order;
 mod unwinding;
 mod verify;
@@ -22,6 +23,7 @@ use crate::error::{cannot, fail, shown};
 use crate::{Error, ErrorKind, LayoutFiles, files};
 pub use drift::Drift;
 pub use join::Part;
+pub use kept_heap::KeptHeap;
 pub(crate) use order::{GNU_LD_ORDER, GOLD_ORDER};
 pub use unwinding::verify_unwinding;
 pub use verify::{Tally, Verification};
@@ -32,6 +34,7 @@ const OPTIONS: &str = "llvm-options.txt";
 const CLANG_OPTIONS: &str = "clang-options.txt";
 const SCRIPT: &str = "sections.lds";
 const HUGE_PAGES: &str = "huge-pages.s";
+const KEPT_HEAP: &str = "kept-heap.s";
 const SHAPES: &str = "shapes.txt";
 const SHAPES_HEADER: &str = "updraft shapes 1";
 const LIMIT: u64 = 1 << 30;
@@ -53,6 +56,8 @@ pub struct Layout {
     clang_options: Vec<String>,
     has_large_code: bool,
     has_huge_pages: bool,
+    /// The assembly source that keeps the heap, or nothing.
+    kept_heap: String,
     orders_only_functions: bool,
     /// By each function's first name.
     shapes: BTreeMap<Box<[u8]>, u64>,
@@ -98,6 +103,7 @@ impl Layout {
             clang_options,
             has_large_code: binary.sections().iter().any(|it| it.name.starts_with(b".ltext")),
             has_huge_pages: false,
+            kept_heap: String::new(),
             orders_only_functions: false,
             llvm_options: profiles.llvm_options.iter().map(|it| it.to_string()).collect(),
             cc: profiles.cc,
@@ -119,8 +125,9 @@ impl Layout {
             LdProfile::parse(&read_file(&folder.join(LD), LIMIT)?).map_err(|it| damaged(LD, &it))
         };
         let has_huge_pages = folder.join(HUGE_PAGES).exists();
+        let kept_heap = decode_text(&optional(KEPT_HEAP)?).into_owned();
         if folder.join(GNU_LD_ORDER).exists() {
-            return Ok(Self { has_huge_pages, ..Self::with_order(read_ld()?.symbols) });
+            return Ok(Self { has_huge_pages, kept_heap, ..Self::with_order(read_ld()?.symbols) });
         }
         let (cc, ld) = (read_cc(&folder.join(CC))?, read_ld()?);
         if cc.functions.is_empty() {
@@ -138,6 +145,7 @@ impl Layout {
             clang_options: words(optional(CLANG_OPTIONS)?),
             has_large_code: folder.join(SCRIPT).exists(),
             has_huge_pages,
+            kept_heap,
             orders_only_functions: false,
             shapes,
         })
@@ -168,6 +176,7 @@ impl Layout {
             (CLANG_OPTIONS, clang_options),
             (SCRIPT, script),
             (HUGE_PAGES, huge_pages),
+            (KEPT_HEAP, &self.kept_heap),
             (gnu_ld, &sections),
             (gold, &list),
         ] {
@@ -201,6 +210,7 @@ impl Layout {
             clang_options: self.clang_options.clone(),
             script: self.has_large_code.then(|| folder.join(SCRIPT)),
             huge_pages: self.has_huge_pages.then(|| folder.join(HUGE_PAGES)),
+            kept_heap: (!self.kept_heap.is_empty()).then(|| folder.join(KEPT_HEAP)),
         })
     }
 }

@@ -51,6 +51,7 @@ impl Layout {
             clang_options,
             has_large_code,
             has_huge_pages,
+            kept_heap: String::new(),
             orders_only_functions: true,
             shapes,
         }

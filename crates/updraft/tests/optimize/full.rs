@@ -1,4 +1,4 @@
-//! `--effort full`. A benchmark that sleeps unless it sees what a test wants decides each race.
+//! `--effort full`. A benchmark that looks for what a test wants decides each race.
 
 use updraft_testkit::assert_mentions;
 
@@ -7,9 +7,11 @@ use crate::tree::Tree;
 const FULL: &str = "updraft optimize --effort full --binary app";
 const TRAIN: &str = "--train '{} 12000000' --train-runs 1 --budget 1h";
 
-/// The options of a benchmark that is quick only if `condition` holds of the program.
-fn favouring(condition: &str) -> String {
-    format!("--bench '{{}} 99; {condition} || sleep 0.12'")
+/// The options of a benchmark that does `work`, and whose figure is better if `condition` holds of
+/// the program. No noise reaches that figure, so a tie always goes to the first layout.
+pub(crate) fn favouring(work: &str, condition: &str) -> String {
+    let bench = format!("{work} >/dev/null; {condition} && echo 1 || echo 2");
+    format!("--bench '{bench}' --figure '{{}}' --better lower --bench-pairs 6")
 }
 
 fn is_dropped(summary: &str, name: &str) -> bool {
@@ -24,7 +26,7 @@ fn every_recipe_is_tried_and_one_build_repeats_the_winner() {
     let wide = "volatile __int128 wide = 7; __attribute__((constructor)) void divide(void) { wide /= wide; }";
     tree.run(&format!("echo '{wide}' >>main.c; make"));
     let before = tree.snapshot();
-    let bench = favouring("grep -q debug_line {} && grep -q [.]cold {}");
+    let bench = "--bench '{} 99; grep -q debug_line {} && grep -q [.]cold {} || sleep 0.12'";
     let summary = tree
         .optimize(&format!("{FULL} --build make {TRAIN} {bench} --save-layout saved -o out/app"));
     for name in [
@@ -74,7 +76,7 @@ fn a_build_that_lto_breaks_or_changes_gets_the_other_recipes() {
         ),
     ] {
         let tree = Tree::of("make");
-        let bench = favouring("grep -q [.]cold {}");
+        let bench = favouring("{} 99", "grep -q [.]cold {}");
         let summary = tree.optimize(&format!("{FULL} --build '{link} && {step}' {TRAIN} {bench}"));
         assert_mentions(&summary, &[words, "Verdict    faster"]);
         assert!(is_dropped(&summary, "counts") && !is_dropped(&summary, "counts-no-lto+layout"));
@@ -127,7 +129,7 @@ fn a_script_compiles_bitcode_again_only_if_an_input_has_changed() {
 fn stable_rust_gets_lto_and_counts_and_is_never_bootstrapped() {
     let tree = Tree::of("cargo");
     tree.run("sed -i '/strip = true/d' Cargo.toml; echo 'const _: () = assert!(option_env!(\"RUSTC_BOOTSTRAP\").is_none());' >>engine/src/lib.rs");
-    let bench = "--bench '{} 9 0; grep -q [.]cold {} || sleep 0.12'";
+    let bench = favouring("{} 9 0", "grep -q [.]cold {}");
     let options = "--offline --bin my-app --effort full --train-runs 1 --budget 1h";
     let summary = tree
         .optimize(&format!("unset RUSTC_BOOTSTRAP; cargo updraft {options} {bench} -- 30000000 0"));

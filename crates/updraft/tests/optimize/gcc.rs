@@ -2,25 +2,29 @@
 
 use updraft_testkit::assert_mentions;
 
+use crate::full::favouring;
 use crate::tree::Tree;
 
 pub(crate) const OPTIMIZE: &str =
     "updraft optimize --binary app --train '{} 8000000' --train-runs 1";
 const LLD: &str = "-fuse-ld=lld -B/usr/lib/llvm-22/bin";
 
+/// A burst may also start in the C library's start-up code, which then joins the order.
+const OWN: [&str; 6] = ["main", "often", "leaf", "seldom", "scale", "idle"];
+
 /// The program's own functions in `file`, by address.
 fn functions(tree: &Tree, file: &str) -> Vec<String> {
     let symbols = tree.run(&format!("nm -n {file}"));
     let names = symbols.lines().filter_map(|line| line.rsplit(' ').next());
-    let own = ["main", "often", "leaf", "seldom", "scale", "idle"];
-    names.filter(|name| own.contains(name)).map(String::from).collect()
+    names.filter(|name| OWN.contains(name)).map(String::from).collect()
 }
 
 /// The functions of `file` are in the order of the run's layout, with none between them.
 #[track_caller]
 pub(crate) fn assert_ordered(tree: &Tree, file: &str) {
-    let asked = tree.run("grep -v '[.]' .updraft/layout/ld.txt");
-    let (asked, linked) = (Vec::from_iter(asked.lines()), functions(tree, file));
+    let asked = tree.run("cat .updraft/layout/ld.txt");
+    let asked = Vec::from_iter(asked.lines().filter(|name| OWN.contains(name)));
+    let linked = functions(tree, file);
     assert!(asked.len() >= 4 && !asked.contains(&"idle"), "{asked:?}");
     assert!(linked.windows(asked.len()).any(|it| it == asked), "{linked:?} for {asked:?}");
     assert!(asked.windows(2).any(|it| it == ["often", "leaf"]), "{asked:?}");
@@ -84,16 +88,19 @@ fn each_linker_follows_the_order_and_the_tree_is_restored() {
 #[test]
 fn full_effort_has_lto_and_its_recipe_repeats_in_another_folder() {
     let tree = Tree::named("gcc", "a tree");
-    let bench = "--bench '{} 99; grep -q often.cold {} && ! grep -q scale {} || sleep 0.05'";
+    let bench = favouring("{} 99", "grep -q often.cold {} && ! grep -q scale {}");
     spy_on(&tree, "lto1");
     let summary = tree.optimize(&format!(
         "CC=gcc LDFLAGS=-Bspies/ {OPTIMIZE} --build make --effort full --budget 1h {bench} \
-         --bench-pairs 12 --save-layout saved"
+         --save-layout saved"
     ));
     // Three recipes have LTO, and the second link of each takes the code of the first.
     assert_eq!(tree.run("grep -c -e -fwpa lto1.log"), "3\n");
     assert!(!summary.contains("dropped"), "{summary}");
-    assert_mentions(&summary, &["samples+layout", "counts-no-lto+layout", "Verdict    faster"]);
+    assert_mentions(
+        &summary,
+        &["samples+layout", "counts-no-lto+layout", "Chosen     counts+layout\n"],
+    );
     assert_ordered(&tree, "app.optimized");
     assert!(has_lto(&tree, "app.optimized") && has_used_counts(&tree, "app.optimized"));
     assert!(!has_lto(&tree, ".updraft/candidates/counts-no-lto/program"));

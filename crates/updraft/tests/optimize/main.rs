@@ -12,6 +12,7 @@ mod failures;
 mod files;
 mod full;
 mod gcc;
+mod kept_heap;
 mod killing;
 mod make;
 mod meson;

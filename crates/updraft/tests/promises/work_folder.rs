@@ -35,6 +35,18 @@ fn a_saved_layout_still_fits_its_program() {
     assert_eq!(adapted().1, [3, 1, 0], "{}", breach(&stored, "its hashes are ignored"));
 }
 
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn a_recipe_saved_with_gcc_still_builds_with_its_counts_its_order_and_its_heap() {
+    let folder = Folder::with(&["stored/0.2"]);
+    let build = "cp gcc-recipe/main.c . && CC=gcc-12 updraft optimize --layout gcc-recipe --binary main \
+        --build '$CC -O2 -c main.c && $CC main.o -o main' 2>&1 && nm main.optimized";
+    let log = run(&mut folder.shell(build));
+    let is_whole =
+        log.contains("updraft_keep_heap") && log.contains("Verified") && !log.contains("warning");
+    assert!(is_whole, "{}", breach(&in_tests("stored/0.2/gcc-recipe"), &log));
+}
+
 #[test]
 fn a_saved_recipe_still_gives_its_settings() {
     let (folder, stored) = (Folder::new(), in_tests("stored/0.2/recipe/recipe.json"));

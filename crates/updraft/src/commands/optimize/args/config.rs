@@ -29,6 +29,7 @@ impl SharedArgs {
             search.recorded_binaries.clone_from(&self.recorded_binary);
             search.compiler_profile.clone_from(&self.pgo_profile);
             search.allows_huge_pages = !self.no_huge_pages;
+            search.allows_kept_heap = !self.no_kept_heap;
             return Ok(search.into());
         }
         let profile = match &self.pgo_profile {

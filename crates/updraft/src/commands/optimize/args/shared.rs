@@ -19,12 +19,15 @@ pub(in crate::commands) struct SharedArgs {
     /// How much of what a profile can give to use
     #[arg(long, value_enum, default_value = "layout")]
     pub(in crate::commands) effort: Effort,
-    /// How long the run may take, such as 90s, 30m or 2h [default: what the most promising recipe needs and a fifth more, or 2m]
+    /// How long the run may take, such as 90s, 30m or 2h [default: what the most promising recipe needs and a tenth more, or 1m]
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     pub(super) budget: Option<Duration>,
-    /// With --effort full, try no huge pages for code. They pad the file, and make its address less random
-    #[arg(long)]
+    /// With --effort full, try no huge pages, for code or for the heap
+    #[arg(long, conflicts_with = "layout")]
     pub(super) no_huge_pages: bool,
+    /// With --effort full, leave malloc as it is, even where keeping more of the heap would save page faults
+    #[arg(long, conflicts_with = "layout")]
+    pub(super) no_kept_heap: bool,
     /// A shell command that gives the program typical work. {} stands for the program
     #[arg(long, value_name = "CMD", conflicts_with_all = ["recording", "layout"])]
     pub(in crate::commands) train: Option<OsString>,
