@@ -27,8 +27,8 @@ class ClangBuild:
     # A shell command that uses $CC and $CXX, and compiles at -O2 with `-c` and `-o`.
     command: str
     binary: str
-    # A folder of the tree that the program reads when it runs.
-    installed: str | None = None
+    # A folder that the program reads when it runs, and looks for in the tree that built it.
+    installed: Path | None = None
 
     @cached_property
     def tree(self) -> Path:
@@ -45,6 +45,7 @@ class ClangBuild:
                 "MAKEFLAGS": f"-j{JOBS}",
             }
             run(["sh", "-c", self.command], cwd=folder / "tree", env=env, log=folder / "log")
+            self.install_in(folder / "tree")
 
         inputs: list[Input] = [self.source, self.command, wrapper, run([clang(), "-dumpversion"])]
         return step(f"{self.name}/build", inputs, build) / "tree"
@@ -56,7 +57,7 @@ class ClangBuild:
         """Gives a program that was built in `tree` the files that it reads when it runs."""
         if self.installed:
             tree.mkdir(exist_ok=True)
-            (tree / self.installed).symlink_to(self.tree / self.installed)
+            (tree / self.installed.name).symlink_to(self.installed)
 
     def lay_out(self, layout: Layout, output: Path) -> None:
         profile = CcProfile(layout.cc_profile.read_text())

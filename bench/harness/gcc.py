@@ -20,6 +20,7 @@ from .workloads.base import Workload
 RELEASES = ["12", "16"]
 HEADER = ["Program", "gcc", "Made from", "Recipe", "Over plain", "Over by hand"]
 BY_HAND = "By hand"
+SAME_HEAP = "By hand, with the same heap"
 
 
 def compiler(release: str) -> str:
@@ -113,7 +114,10 @@ def _rows(workload: Workload, release: str, is_recorded: bool, rounds: int) -> l
     binaries |= {title: result.program for title, result in results.items()}
     for program in binaries.values():
         workload.timed.check_output(program, plain)
-    seconds = shared_core.cpu_seconds(workload.timed, {"plain": plain, **binaries}, rounds)
+    if variables := results["Training"].heap_variables():
+        binaries[SAME_HEAP] = binaries[BY_HAND]
+    everything = {"plain": plain, **binaries}
+    seconds = shared_core.cpu_seconds(workload.timed, everything, rounds, {SAME_HEAP: variables})
 
     def over(title: str, other: str) -> str:
         return "" if title == other else paired_ratio(seconds[title], seconds[other]).format(3)

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,9 @@ from .shell import BenchError, Command, failure, shown
 from .store import Input, file_digest, scratch, step
 
 NOBODY = 65534
+
+# What some of the timed variants have in their environment, by their names.
+Environments = Mapping[str, Mapping[str, str]]
 
 
 def unprivileged_launcher() -> list[str]:
@@ -68,6 +71,7 @@ class Job:
         recorder: Command = (),
         simulator: Command = (),
         log: Path | None = None,
+        variables: Mapping[str, str] | None = None,
         when_ready: Callable[[], object] = lambda: None,
     ) -> Outcome:
         """`recorder` follows a whole process tree. `simulator` must start the program itself."""
@@ -90,7 +94,7 @@ class Job:
                 process = subprocess.Popen(
                     command,
                     cwd=folder,
-                    env={"PATH": os.environ["PATH"], "LC_ALL": "C"},
+                    env={"PATH": os.environ["PATH"], "LC_ALL": "C", **(variables or {})},
                     stdin=stdin,
                     stdout=stdout,
                     stderr=stderr,

@@ -26,6 +26,17 @@ class Optimized:
     def recipe(self) -> str:
         return "".join(re.findall(r"(?m)^Chosen +(?:the )?([\w+-]+)", self.summary))
 
+    def heap_variables(self) -> dict[str, str]:
+        """The environment that gives any other build the heap that this one holds on to."""
+        found = re.search(r"(?m)^Heap +keeps up to (\d+) MiB( in huge pages)?", self.summary)
+        if not found:
+            return {}
+        size = int(found[1]) << 20
+        settings = {"trim_threshold": size, "mmap_threshold": size // 2}
+        settings |= {"top_pad": size, "hugetlb": 1} if found[2] else {}
+        words = (f"glibc.malloc.{name}={value}" for name, value in settings.items())
+        return {"GLIBC_TUNABLES": ":".join(words)}
+
 
 def trained(workload: Workload, gcc: str | None = None) -> Optimized:
     return optimize(workload, ["--train", workload.train.script()], gcc)

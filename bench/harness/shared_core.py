@@ -6,25 +6,25 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .job import Job
+from .job import Environments, Job
 from .store import fresh_copy
 from .timing import in_rounds
 
 START_TIMEOUT_SECONDS = 120
 
 
-def cpu_seconds(job: Job, binaries: Mapping[str, Path], rounds: int) -> dict[str, list[float]]:
+def cpu_seconds(
+    job: Job, binaries: Mapping[str, Path], rounds: int, environments: Environments | None = None
+) -> dict[str, list[float]]:
     """One time per round for each binary."""
-    return in_rounds(binaries, rounds, lambda order: _round(job, [binaries[it] for it in order]))
-
-
-def _round(job: Job, binaries: list[Path]) -> list[float]:
     pinned = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
     start = threading.Barrier(len(binaries), timeout=START_TIMEOUT_SECONDS)
 
-    def run(binary: Path) -> float:
-        with fresh_copy(binary) as copy:
-            return job.run(copy, recorder=pinned, when_ready=start.wait).cpu_seconds
+    def run(name: str) -> float:
+        variables = (environments or {}).get(name)
+        with fresh_copy(binaries[name]) as copy:
+            outcome = job.run(copy, recorder=pinned, variables=variables, when_ready=start.wait)
+        return outcome.cpu_seconds
 
     with ThreadPoolExecutor(len(binaries)) as threads:
-        return list(threads.map(run, binaries))
+        return in_rounds(binaries, rounds, lambda order: list(threads.map(run, order)))

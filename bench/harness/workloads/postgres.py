@@ -1,5 +1,6 @@
 """The backend of PostgreSQL 15.18, in single-user mode."""
 
+import shutil
 from pathlib import Path
 
 from .. import sources
@@ -18,21 +19,30 @@ BUILD = (
 INSTALLED = ("src/backend", "src/backend/snowball", "src/pl/plpgsql", "src/bin/initdb")
 
 
-def _cluster(build: ClangBuild) -> Path:
-    def create(folder: Path) -> None:
-        # None of this is measured, so it is built without optimization.
+def _installed_tree(source: Path) -> Path:
+    """None of this is measured, so it is built without optimization."""
+
+    def build(folder: Path) -> None:
+        tree = shutil.copytree(source, folder / "tree", symlinks=True)
+        env = {"CC": clang(), "MAKEFLAGS": f"-j{JOBS}"}
+        run(["sh", "-c", BUILD.replace("-O2", "-O0")], cwd=tree, env=env, log=folder / "log")
         for part in INSTALLED:
-            make = ["make", f"-j{JOBS}", f"CC={clang()}", "COPT=-O0", "-C", part, "install"]
-            run(make, cwd=build.tree)
+            run(["make", "-C", part, "install"], cwd=tree, env=env)
+
+    return step("postgres/unoptimized", [source], build) / "tree"
+
+
+def _cluster(tree: Path) -> Path:
+    def create(folder: Path) -> None:
         hand_over(folder)
-        as_owner, programs = unprivileged_launcher(), build.tree / "install" / "bin"
+        as_owner, programs = unprivileged_launcher(), tree / "install" / "bin"
         options = ["--no-sync", "--no-locale", "--encoding=UTF8", "--username=bench"]
         run([*as_owner, programs / "initdb", *options, "data"], cwd=folder)
         single: Command = [*as_owner, programs / "postgres", *_single_user_arguments()]
         setup = sql.script(sql.setup(sql.POSTGRES))
         run(["sh", "-c", 'exec "$@" <"$0"', setup, *single], cwd=folder)
 
-    return step("postgres/cluster", [build.tree, *sql.setup(sql.POSTGRES)], create) / "data"
+    return step("postgres/cluster", [tree, *sql.setup(sql.POSTGRES)], create) / "data"
 
 
 def _single_user_arguments() -> tuple[str, ...]:
@@ -43,8 +53,9 @@ def workload() -> Workload:
     for tool in ("bison", "flex", "perl"):
         require(tool, tool)
     source = publish("postgres/source", sources.debian_source("postgresql-15", "15.18-0+deb12u1"))
-    build = ClangBuild("postgres", source, BUILD, "src/backend/postgres", installed="install")
-    cluster = publish("postgres/cluster", _cluster(build))
+    tree = _installed_tree(source)
+    build = ClangBuild("postgres", source, BUILD, "src/backend/postgres", tree / "install")
+    cluster = publish("postgres/cluster", _cluster(tree))
 
     def job(name: str, phase: sql.Phase, count: int) -> Job:
         script = sql.script(list(sql.queries(sql.POSTGRES, phase, count)))
