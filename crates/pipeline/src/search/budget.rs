@@ -15,7 +15,7 @@ const RUNS_TO_RACE: u32 = 6;
 /// What the run may take, and what its steps have taken so far.
 pub(super) struct Budget {
     limit: Option<Duration>,
-    /// The time of the latest step of each kind.
+    /// The time of the slowest step of each kind. The latest may have been a mere link.
     costs: Vec<(Step, Duration)>,
     /// One run of the timed command.
     pub(super) timed_run: Duration,
@@ -27,8 +27,10 @@ impl Budget {
     }
 
     pub(super) fn note(&mut self, step: &Step, cost: Duration) {
-        self.costs.retain(|(known, _)| known != step);
-        self.costs.push((step.clone(), cost));
+        match self.costs.iter_mut().find(|(known, _)| known == step) {
+            Some((_, slowest)) => *slowest = cost.max(*slowest),
+            None => self.costs.push((step.clone(), cost)),
+        }
     }
 
     /// A first build of its kind is taken to last as long as the longest so far.
@@ -73,6 +75,9 @@ mod tests {
         let steps = [Step::Build(Build::Mapped), Step::Record, Step::Build(Build::LaidOut)];
         let mut budget = Budget::new(None);
         budget.note(&Step::Build(Build::Ordinary), seconds(100));
+        for cost in [100, 1] {
+            budget.note(&steps[2], seconds(cost));
+        }
         budget.timed_run = seconds(1);
         assert!(budget.allows(&steps, seconds(9000), 1));
         // The limit becomes 1,100 s and 29 runs. The recipe needs 200 s, and then 35 runs.

@@ -53,8 +53,9 @@ pub fn remove_counts(folder: &Path) -> Result<(), Error> {
     Ok(())
 }
 
+/// It lasts as long as the objects do, since a later build may compile only a few of them again.
 fn list(plan: &Plan) -> PathBuf {
-    plan.links().join("counts.txt")
+    plan.kept_objects().join("counts.txt")
 }
 
 /// Reads the `diagnostics` of a compilation. Their tags are the same in every language.

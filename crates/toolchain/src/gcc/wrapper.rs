@@ -8,7 +8,7 @@ use crate::cc::Call;
 use crate::error::{fail, shown};
 use crate::ledger::{Ledger, Note};
 use crate::wrapper::run_compiler;
-use crate::{Error, linked};
+use crate::{Error, files, linked};
 
 /// Learns from the ordinary build whether a later one can use LTO.
 pub(crate) fn note_linker(call: &Call) -> Result<(), Error> {
@@ -71,5 +71,11 @@ fn added_flags(gcc: &Gcc, call: &Call) -> Vec<String> {
         flags.extend(plan.stage.is_mapped().then(|| lto_cache::flag(plan)));
     }
     settings::leave_own_choices(invocation, &mut flags);
+    // gcc puts a random number into each object for LTO. One that the build compiles again would
+    // then differ, and the next link would generate all code anew.
+    let has_seed = invocation.in_effect(&["-frandom-seed="], &[]).is_some();
+    if plan.stage.is_mapped() && !invocation.links && invocation.source_count() == 1 && !has_seed {
+        flags.push(format!("-frandom-seed={}", files::digest(&invocation.arguments)));
+    }
     flags
 }

@@ -90,13 +90,15 @@ fn full_effort_has_lto_and_its_recipe_repeats_in_another_folder() {
     let tree = Tree::named("gcc", "a tree");
     let bench = favouring("{} 99", "grep -q often.cold {} && ! grep -q scale {}");
     spy_on(&tree, "lto1");
+    // Each build compiles two files again, as one with a generated header does. One has no counts.
+    let build = "touch scale.c; cp scale.c spare.c; $CC -O2 -c spare.c; make";
     let summary = tree.optimize(&format!(
-        "CC=gcc LDFLAGS=-Bspies/ {OPTIMIZE} --build make --effort full --budget 1h {bench} \
-         --save-layout saved"
+        "CC=gcc LDFLAGS=-Bspies/ {OPTIMIZE} --build '{build}' --effort full --budget 1h {bench} \
+         --save-layout saved 2>&1"
     ));
     // Three recipes have LTO, and the second link of each takes the code of the first.
     assert_eq!(tree.run("grep -c -e -fwpa lto1.log"), "3\n");
-    assert!(!summary.contains("dropped"), "{summary}");
+    assert!(!summary.contains("dropped") && !summary.contains("no longer fit"), "{summary}");
     assert_mentions(
         &summary,
         &["samples+layout", "counts-no-lto+layout", "Chosen     counts+layout\n"],
