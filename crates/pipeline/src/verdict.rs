@@ -11,10 +11,10 @@ use crate::phase::Reporter;
 use crate::recipe::BASELINE;
 use crate::requirement::{require_faster, require_same_output};
 use crate::run::Run;
-use crate::timing::{Bench, Length, Pair, Stopwatch, read_figure};
+use crate::timing::{Bench, Length, Pair, Stopwatch, TIME_FOR, read_figure};
 use crate::{
-    Achievement, Benchmark, Checks, Comparison, Error, Outputs, PhaseKind, Requirement, Shipped,
-    Timed, WarningKind, Workload,
+    Achievement, Benchmark, Checks, Comparison, Error, Method, Outputs, PhaseKind, Requirement,
+    Shipped, Timed, WarningKind, Workload,
 };
 
 /// The folder with what each build printed last.
@@ -115,7 +115,11 @@ impl Run<'_> {
     }
 
     fn time_pair(&self, bench: &Bench, phase: PhaseKind, pair: Pair) -> Result<Timed, Error> {
-        let time_left = self.config.budget.map(|it| it.saturating_sub(self.started.elapsed()));
+        let elapsed = self.started.elapsed();
+        // A search throws its work away if the verdict stays open, so a long one is more patient.
+        let is_search = matches!(self.config.method, Method::Search(_));
+        let patience = is_search.then(|| TIME_FOR.max(elapsed / 4));
+        let time_left = self.config.budget.map(|it| it.saturating_sub(elapsed)).or(patience);
         let pairs = self.config.benchmark.as_ref().and_then(|benchmark| benchmark.pairs);
         let length = Length::of(pairs, time_left);
         let timed = bench.time(self.reporter.start(phase)?, pair, length)?;

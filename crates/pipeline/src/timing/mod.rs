@@ -11,5 +11,7 @@ pub(crate) use comparison::Times;
 pub use comparison::{Comparison, Figures, Measure};
 pub use figure::{Better, Figure, Scale};
 pub use statistics::{FEWEST_PAIRS, Ratio, Verdict};
-pub(crate) use stopwatch::{BENCHMARK, Length, Runs, Stopwatch, hash_of, read_figure, time_pairs};
+pub(crate) use stopwatch::{
+    BENCHMARK, Length, Runs, Stopwatch, TIME_FOR, hash_of, read_figure, time_pairs,
+};
 pub use stopwatch::{Benchmark, Outputs, Timed};

@@ -15,7 +15,7 @@ use crate::{Achievement, Error, Progress, Workload, log};
 /// The name of the timed workload in messages.
 pub(crate) const BENCHMARK: &str = "the benchmark";
 /// Without a budget, timing that does not settle ends after this long.
-const TIME_FOR: Duration = Duration::from_secs(40);
+pub(crate) const TIME_FOR: Duration = Duration::from_secs(40);
 /// A figure is looked for in this much of the end of each stream.
 const SEARCHED_BYTES: u64 = 16 << 20;
 

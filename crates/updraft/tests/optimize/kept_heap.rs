@@ -18,18 +18,21 @@ const OPTIMIZE: &str =
     "CC=gcc updraft optimize --binary main --build '$CC -O2 main.c -o main' 2>&1";
 
 /// A search in which the first layout wins.
-fn search(tree: &Tree, options: &str) -> String {
+fn search_command() -> String {
     let bench = favouring("{} 100", "grep -q __built_by_updraft {}");
     let train = "--train '{} 200' --train-runs 1";
-    tree.optimize(&format!("{OPTIMIZE} --effort full {train} {bench} {options}"))
+    format!("{OPTIMIZE} --effort full {train} {bench}")
 }
 
 #[test]
 fn freed_memory_is_kept_where_that_saves_page_faults() {
     let tree = Tree::named("heap", "tree");
-    let log = search(&tree, "--save-layout saved");
+    let log = tree.optimize(&format!("{} --save-layout saved", search_command()));
     assert_mentions(&log, &["Chosen     counts+layout+heap\n", "keeps up to 4 MiB: "]);
     assert!(!log.contains("no longer fit"), "{log}");
+    let again = tree.run(&format!("{} --save-layout saved --format json", search_command()));
+    let fields = ["mebibytes", "huge_pages", "page_faults_after", "peak_bytes_before"];
+    fields.iter().for_each(|name| assert_mentions(&again, &[&format!("\"{name}\":")]));
     assert!(keeps_heap(&tree, "./main.optimized"));
     assert!(!keeps_heap(&tree, ".updraft/candidates/ordinary/program"));
     assert!(!keeps_heap(&tree, "MALLOC_TRIM_THRESHOLD_=131072 ./main.optimized"));
@@ -46,7 +49,7 @@ fn freed_memory_is_kept_where_that_saves_page_faults() {
 fn a_heap_that_fails_its_checks_does_not_cost_the_layout() {
     let tree = Tree::named("heap", "tree");
     tree.run("cat greedy.c >>main.c");
-    let log = search(&tree, "");
+    let log = tree.optimize(&search_command());
     assert_mentions(&log, &["dropped: it takes too much memory", "Chosen     counts+layout\n"]);
     assert!(!log.contains("\nHeap ") && log.contains("\nHot code "), "{log}");
     assert!(!keeps_heap(&tree, "./main.optimized"));

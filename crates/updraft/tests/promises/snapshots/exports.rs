@@ -3764,6 +3764,7 @@ promise! { "toolchain::CargoRequest.target_folder": fn check (it: &updraft_toolc
 promise! { "toolchain::CargoRequest.training_benches": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { training_benches: it, .. } = it { let _: * const Vec<String> = it; } } }
 promise! { "toolchain::CargoRequest.work": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { work: it, .. } = it { let _: * const Option<std::path::PathBuf> = it; } } }
 promise! { "toolchain::CargoRequest.workspace": fn check (it: &updraft_toolchain::CargoRequest) { if let updraft_toolchain::CargoRequest { workspace: it, .. } = it { let _: * const bool = it; } } }
+promise! { "toolchain::CargoRequest::find_settings": fn check<'this> (a0: &'this updraft_toolchain::CargoRequest) -> Result<Option<updraft_toolchain::PackageSettings>, updraft_toolchain::Error> {<updraft_toolchain::CargoRequest>::find_settings (a0) } }
 promise! { "toolchain::CcProject is Project": fn check () where updraft_toolchain::CcProject: updraft_toolchain::Project { } }
 promise! { "toolchain::CcProject on threads": fn check () where updraft_toolchain::CcProject: Send + Sync { } }
 promise! { "toolchain::CcProject": fn check (_: &updraft_toolchain::CcProject) { } }
@@ -3851,6 +3852,18 @@ promise! { "toolchain::Inputs": fn check (_: &updraft_toolchain::Inputs) { } }
 promise! { "toolchain::Inputs.installed": fn check (it: &updraft_toolchain::Inputs) { if let updraft_toolchain::Inputs { installed: it, .. } = it { let _: * const std::collections::BTreeSet<std::path::PathBuf> = it; } } }
 promise! { "toolchain::Inputs.paths": fn check (it: &updraft_toolchain::Inputs) { if let updraft_toolchain::Inputs { paths: it, .. } = it { let _: * const std::collections::BTreeSet<std::path::PathBuf> = it; } } }
 promise! { "toolchain::Inputs.settings": fn check (it: &updraft_toolchain::Inputs) { if let updraft_toolchain::Inputs { settings: it, .. } = it { let _: * const Vec<std::ffi::OsString> = it; } } }
+promise! { "toolchain::KeptHeap is Clone": fn check () where updraft_toolchain::KeptHeap: Clone { } }
+promise! { "toolchain::KeptHeap is Copy": fn check () where updraft_toolchain::KeptHeap: Copy { } }
+promise! { "toolchain::KeptHeap is Debug": fn check () where updraft_toolchain::KeptHeap: std::fmt::Debug { } }
+promise! { "toolchain::KeptHeap is Eq": fn check () where updraft_toolchain::KeptHeap: Eq { } }
+promise! { "toolchain::KeptHeap is PartialEq": fn check () where updraft_toolchain::KeptHeap: PartialEq { } }
+promise! { "toolchain::KeptHeap is Serialize": fn check () where updraft_toolchain::KeptHeap: serde::Serialize { } }
+promise! { "toolchain::KeptHeap on threads": fn check () where updraft_toolchain::KeptHeap: Send + Sync { } }
+promise! { "toolchain::KeptHeap": fn check (_: &updraft_toolchain::KeptHeap) { } }
+promise! { "toolchain::KeptHeap.huge_pages": fn check (it: &updraft_toolchain::KeptHeap) { if let updraft_toolchain::KeptHeap { huge_pages: it, .. } = it { let _: * const bool = it; } } }
+promise! { "toolchain::KeptHeap.mebibytes": fn check (it: &updraft_toolchain::KeptHeap) { if let updraft_toolchain::KeptHeap { mebibytes: it, .. } = it { let _: * const u32 = it; } } }
+promise! { "toolchain::KeptHeap::new": fn check (a0: u32, a1: bool) -> updraft_toolchain::KeptHeap {<updraft_toolchain::KeptHeap>::new (a0, a1) } }
+promise! { "toolchain::KeptHeap::variable": fn check (a0: updraft_toolchain::KeptHeap) -> (&'static str, String) {<updraft_toolchain::KeptHeap>::variable (a0) } }
 promise! { "toolchain::Layout is Clone": fn check () where updraft_toolchain::Layout: Clone { } }
 promise! { "toolchain::Layout is Debug": fn check () where updraft_toolchain::Layout: std::fmt::Debug { } }
 promise! { "toolchain::Layout on threads": fn check () where updraft_toolchain::Layout: Send + Sync { } }
@@ -3861,6 +3874,7 @@ promise! { "toolchain::Layout::files_in": fn check<'this> (a0: &'this updraft_to
 promise! { "toolchain::Layout::fit_order_to": fn check<'this> (a0: &'this mut updraft_toolchain::Layout, a1: &[updraft_binary::Binary]) -> updraft_toolchain::Drift {<updraft_toolchain::Layout>::fit_order_to (a0, a1) } }
 promise! { "toolchain::Layout::hand_down": fn check (a0: updraft_toolchain::Layout, a1: &[updraft_binary::Binary], a2: &mut updraft_propeller::Options) {<updraft_toolchain::Layout>::hand_down (a0, a1, a2) } }
 promise! { "toolchain::Layout::join": fn check (a0: Vec<updraft_toolchain::Part>, a1: &[updraft_binary::Binary]) -> Option<(updraft_toolchain::Layout, Vec<Box<[u8]>>)> {<updraft_toolchain::Layout>::join (a0, a1) } }
+promise! { "toolchain::Layout::keep_heap": fn check<'this> (a0: &'this mut updraft_toolchain::Layout, a1: Option<updraft_toolchain::KeptHeap>) {<updraft_toolchain::Layout>::keep_heap (a0, a1) } }
 promise! { "toolchain::Layout::keep_placed_in": fn check<'this> (a0: &'this mut updraft_toolchain::Layout, a1: &[updraft_binary::Binary]) {<updraft_toolchain::Layout>::keep_placed_in (a0, a1) } }
 promise! { "toolchain::Layout::leave_out": fn check<'this> (a0: &'this mut updraft_toolchain::Layout, a1: &[Box<[u8]>]) -> usize {<updraft_toolchain::Layout>::leave_out (a0, a1) } }
 promise! { "toolchain::Layout::load": fn check (a0: &std::path::Path) -> Result<updraft_toolchain::Layout, updraft_toolchain::Error> {<updraft_toolchain::Layout>::load (a0) } }
@@ -3884,6 +3898,12 @@ promise! { "toolchain::LayoutFiles": fn check (_: &updraft_toolchain::LayoutFile
 promise! { "toolchain::OLDEST_GCC": const _: u32 = updraft_toolchain::OLDEST_GCC; }
 promise! { "toolchain::OLDEST_GO": const _: u32 = updraft_toolchain::OLDEST_GO; }
 promise! { "toolchain::OLDEST_LLVM": const _: u32 = updraft_toolchain::OLDEST_LLVM; }
+promise! { "toolchain::PackageSettings is Clone": fn check () where updraft_toolchain::PackageSettings: Clone { } }
+promise! { "toolchain::PackageSettings is Debug": fn check () where updraft_toolchain::PackageSettings: std::fmt::Debug { } }
+promise! { "toolchain::PackageSettings on threads": fn check () where updraft_toolchain::PackageSettings: Send + Sync { } }
+promise! { "toolchain::PackageSettings": fn check (_: &updraft_toolchain::PackageSettings) { } }
+promise! { "toolchain::PackageSettings.implied_package": fn check (it: &updraft_toolchain::PackageSettings) { if let updraft_toolchain::PackageSettings { implied_package: it, .. } = it { let _: * const Option<String> = it; } } }
+promise! { "toolchain::PackageSettings.manifest": fn check (it: &updraft_toolchain::PackageSettings) { if let updraft_toolchain::PackageSettings { manifest: it, .. } = it { let _: * const std::path::PathBuf = it; } } }
 promise! { "toolchain::Part is Debug": fn check () where updraft_toolchain::Part: std::fmt::Debug { } }
 promise! { "toolchain::Part on threads": fn check () where updraft_toolchain::Part: Send + Sync { } }
 promise! { "toolchain::Part": fn check (_: &updraft_toolchain::Part) { } }
