@@ -114,7 +114,7 @@ fn a_mapping_whose_record_was_lost_is_found_again() {
     std::fs::write(lab.path("load"), "").unwrap();
     wait_until("the library", || lab.path("loaded").exists());
     signal("CONT", job.child.id());
-    wait_until("its samples", || count_in(&lab.samples(), "a.so") > 100);
+    wait_until("its samples", || count_in(&lab.samples_so_far(), "a.so") > 100);
     assert_eq!(job.finish().1, Some(0));
     let report = std::io::read_to_string(job.child.stderr.take().unwrap()).unwrap();
     assert_mentions(&report, &["the kernel dropped"]);

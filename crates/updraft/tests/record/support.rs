@@ -11,6 +11,7 @@ pub(crate) const UPDRAFT: &str = env!("CARGO_BIN_EXE_updraft");
 
 /// Prefixes for a command line that make look-ahead stop threads by timer, and by interrupt.
 pub(crate) const WAYS: [&str; 2] = ["", "./forbid perf -- "];
+const LIST_SAMPLES: &str = "perf script -G -F pid,tid,ip,dso -i";
 
 /// A folder to build and record in. Recordings go to its `perf.data`.
 pub(crate) struct Lab(TempDir);
@@ -54,14 +55,13 @@ impl Lab {
     }
 
     pub(crate) fn samples_in(&self, name: &str) -> Vec<Sample> {
-        let listing = run(self.command("perf script -G -F pid,tid,ip,dso -i").arg(name));
-        let parse = |line: &str| {
-            let (pid, rest) = line.split_once('/').unwrap();
-            let file = rest.trim_end().trim_end_matches(')').rsplit(['/', '(']).next().unwrap();
-            let tid = rest.split_whitespace().next().unwrap().parse().unwrap();
-            Sample { pid: pid.trim().parse().unwrap(), tid, file: file.to_owned() }
-        };
-        listing.lines().map(parse).collect()
+        parse_samples(&run(self.command(LIST_SAMPLES).arg(name)))
+    }
+
+    /// Those of a recording that is still being written, which perf refuses before its first data.
+    pub(crate) fn samples_so_far(&self) -> Vec<Sample> {
+        let listing = output(self.command(LIST_SAMPLES).arg("perf.data")).stdout;
+        parse_samples(&String::from_utf8_lossy(&listing))
     }
 
     /// Waits until the file, which is still being written, has a sample of `busy`.
@@ -153,4 +153,14 @@ pub(crate) fn wait_until(what: &str, mut condition: impl FnMut() -> bool) {
         assert!(Instant::now() < deadline, "timed out waiting for {what}");
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+fn parse_samples(listing: &str) -> Vec<Sample> {
+    let parse = |line: &str| {
+        let (pid, rest) = line.split_once('/').unwrap();
+        let file = rest.trim_end().trim_end_matches(')').rsplit(['/', '(']).next().unwrap();
+        let tid = rest.split_whitespace().next().unwrap().parse().unwrap();
+        Sample { pid: pid.trim().parse().unwrap(), tid, file: file.to_owned() }
+    };
+    listing.lines().map(parse).collect()
 }

@@ -128,7 +128,7 @@ fn attaching_reaches_existing_workers_and_leaves_them_running() {
             &mut lab.command(&format!("updraft record {source} -p {}", pool.child.id())),
         );
         lab.wait_for_samples("perf.data");
-        wait_until("all workers", || tally(&lab.samples(), |sample| sample.pid).len() >= 3);
+        wait_until("all workers", || tally(&lab.samples_so_far(), |sample| sample.pid).len() >= 3);
         signal("INT", recorder.child.id());
         assert_eq!(recorder.finish().1, Some(0));
         let mut samples = lab.samples();
