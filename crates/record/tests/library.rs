@@ -20,20 +20,24 @@ fn wanted_branches_are_spread_over_the_whole_run() {
     let folder = scratch();
     let mut options = Options::new(folder.path().join("perf.data"));
     (options.source, options.overhead_percent) = (Some(Source::LookAhead), Some(75.0));
-    (options.burst, options.wanted_branches) = (Some(200), Some(30_000));
+    (options.burst, options.wanted_branches) = (Some(100), Some(10_000));
     let work = "sh -c 'i=0; while [ $i -lt 400000 ]; do i=$((i + 1)); done'";
     let mut command = Command::new("sh");
     command.arg("-c").arg(format!("{work}; {work}; true"));
     let summary = record(command, &options).unwrap();
-    assert!((15_000..60_000).contains(&summary.branches), "{summary:?}");
+    assert!((9000..11_000).contains(&summary.branches), "{summary:?}");
     assert!(summary.stops.unwrap().total > summary.samples * 3 / 2);
 
-    let listing =
-        run(Command::new("perf").args(["script", "-G", "-F", "pid", "-i"]).arg(&options.output));
-    let pids = Vec::from_iter(listing.split_whitespace());
-    assert_eq!(pids.len() as u64, summary.samples);
-    let of_the_last = pids.iter().filter(|&pid| Some(pid) == pids.last()).count();
-    assert!((0.25..0.75).contains(&(of_the_last as f64 / pids.len() as f64)), "{of_the_last}");
+    let fields = ["script", "-G", "-F", "pid,period", "-i"];
+    let listing = run(Command::new("perf").args(fields).arg(&options.output));
+    let numbers = Vec::from_iter(listing.split_whitespace().map(|it| it.parse::<f64>().unwrap()));
+    let (samples, _) = numbers.as_chunks::<2>();
+    assert_eq!(samples.len() as u64, summary.samples);
+    // While the machine is busy, samples are fewer and each stands for more time.
+    let time_of = |samples: &[[f64; 2]]| samples.iter().map(|[_, period]| period).sum::<f64>();
+    let of_the_last = samples.chunk_by(|one, next| one[0] == next[0]).last().unwrap();
+    let share = time_of(of_the_last) / time_of(samples);
+    assert!((0.25..0.75).contains(&share), "{share}");
 }
 
 /// The timer needs descriptors for each of 100 processes, and look-ahead does not.

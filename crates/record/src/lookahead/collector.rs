@@ -112,7 +112,7 @@ impl<'a> Collector<'a> {
             let entry =
                 Entry { task, name, space, regions, time, period, stretch, stack, branches };
             self.journal.add(entry, is_urgent);
-            budget.stretch = self.slowdown.count(taken, budget.cpu_time);
+            budget.stretch = self.slowdown.count(taken);
         }
         self.stops.cut_bursts += u64::from(cut.is_some());
         self.length.learn(quota, cut);

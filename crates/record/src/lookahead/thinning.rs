@@ -1,31 +1,34 @@
 //! Limits the size of a recording whose length is not known beforehand, and keeps it even.
 //!
 //! Once the wanted branches are there, the interval between bursts is stretched in proportion to
-//! the CPU time so far. At the end, the earlier bursts are thinned to the rate of the last ones.
+//! the run so far. At the end, the earlier bursts are thinned to the rate of the last ones.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
 /// Decides how much to stretch the interval.
 pub(super) struct Slowdown {
     wanted: Option<u64>,
-    branches: u64,
-    /// The CPU time at which the wanted branches were there.
-    full_at: Option<Duration>,
+    /// The branches that the recording would have by now if it had never slowed down.
+    unslowed: f64,
+    stretch: f64,
 }
 
 impl Slowdown {
     pub(super) fn new(wanted: Option<u64>) -> Self {
-        Self { wanted, branches: 0, full_at: None }
+        Self { wanted, unslowed: 0.0, stretch: 1.0 }
     }
 
-    /// Counts a burst that came after `cpu_time`, and returns the stretch from now on.
-    pub(super) fn count(&mut self, branches: usize, cpu_time: Duration) -> f64 {
-        self.branches += branches as u64;
-        if self.wanted.is_none_or(|wanted| self.branches < wanted) || cpu_time.is_zero() {
-            return 1.0;
+    /// Counts a burst, and returns the stretch from now on.
+    ///
+    /// It goes by branches and not by time, since a busy machine affords fewer bursts a second.
+    pub(super) fn count(&mut self, branches: usize) -> f64 {
+        self.unslowed += branches as f64 * self.stretch;
+        if let Some(wanted) = self.wanted {
+            // No stretch can make a recording smaller than one burst.
+            let least = (wanted as f64).max(branches as f64).max(1.0);
+            self.stretch = (self.unslowed / least).max(self.stretch);
         }
-        cpu_time.div_duration_f64(*self.full_at.get_or_insert(cpu_time))
+        self.stretch
     }
 }
 
@@ -58,16 +61,22 @@ pub(super) fn contains(bursts: &[Written], time: u64) -> bool {
 mod tests {
     use super::*;
 
-    #[test]
-    fn a_long_run_costs_little_more_and_keeps_the_wanted_branches_evenly() {
+    /// The bursts of 20 seconds, with `interval` microseconds between them at the full rate.
+    fn run(interval: impl Fn(u64) -> f64) -> Vec<Written> {
         let (mut slowdown, mut bursts) = (Slowdown::new(Some(100_000)), Vec::new());
         let (mut time, mut stretch) = (0, 1.0);
-        // At the full rate, this run would give twenty times the wanted branches.
         while time < 20_000_000 {
-            time += (1000.0 * stretch) as u64;
+            time += (interval(time) * stretch) as u64;
             bursts.push(Written { times: time..=time, branches: 100, stretch });
-            stretch = slowdown.count(100, Duration::from_micros(time));
+            stretch = slowdown.count(100);
         }
+        bursts
+    }
+
+    #[test]
+    fn a_long_run_costs_little_more_and_keeps_the_wanted_branches_evenly() {
+        // At the full rate, this run would give twenty times the wanted branches.
+        let mut bursts = run(|_| 1000.0);
         assert!((3800..4200).contains(&bursts.len()), "{}", bursts.len());
         thin(&mut bursts);
         for tenth in 0..10 {
@@ -75,5 +84,14 @@ mod tests {
             assert!((97..=103).contains(&within.count()));
         }
         assert!(contains(&bursts, *bursts[5].times.start()) && !contains(&bursts, 1));
+    }
+
+    #[test]
+    fn a_change_of_pace_leaves_the_wanted_branches() {
+        for (early, late) in [(200.0, 8000.0), (8000.0, 200.0)] {
+            let mut bursts = run(|time| if time < 1_000_000 { early } else { late });
+            thin(&mut bursts);
+            assert!((995..=1005).contains(&bursts.len()), "{}", bursts.len());
+        }
     }
 }
