@@ -3,9 +3,9 @@
 use gimli::{CfaRule, Register, RegisterRule, UnwindContext};
 use rustc_hash::FxHashMap;
 
-use super::{Checker, UnwindDefect, UnwindDefectKind};
+use super::{Checker, UnwindDefect, UnwindDefectKind, epilogue};
 use crate::error::Problem;
-use crate::{Error, FunctionId, LinkAddress, TransferKind};
+use crate::{Block, Error, FunctionId, LinkAddress, TransferKind};
 
 /// The rules for finding the caller's frame. Rules that are DWARF expressions cannot be compared,
 /// and are left out.
@@ -79,13 +79,30 @@ impl Checker<'_> {
                 let agrees =
                     sources.iter().position(|&source| agree(rows.at(source), frame, at_entry));
                 self.budget.spend(agrees.unwrap_or(sources.len()) as u64).map_err(named)?;
-                if agrees.is_none() && sources.iter().any(|source| !own.contains(source)) {
+                if agrees.is_some() || sources.iter().all(|source| own.contains(source)) {
+                    continue;
+                }
+                let saved = frame.map(|it| &it.saved);
+                let saves_the_same = |&source| rows.at(source).map(|it| &it.saved) == saved;
+                if !(sources.iter().any(saves_the_same) && self.is_own_frame(block, frame)?) {
                     self.report(UnwindDefectKind::WrongFrame, block.address, Some(function));
                     break;
                 }
             }
         }
         Ok(())
+    }
+
+    /// Whether `block` is an epilogue that takes down exactly this frame. LLVM hoists the first
+    /// instruction of two epilogues above the jump to them, in any build, and leaves its rule behind.
+    /// Then it is the jump's frame that is out of date.
+    fn is_own_frame(&self, block: &Block, frame: Option<&Frame>) -> Result<bool, Error> {
+        let Some(base) = frame.and_then(|it| it.base).filter(|_| block.flags.returns()) else {
+            return Ok(false);
+        };
+        let end = LinkAddress(block.address.0.saturating_add(block.size.into()));
+        let code = self.binary.read_code(block.address..end)?;
+        Ok(epilogue::frame_base(self.binary.machine(), &code) == Some(base))
     }
 
     /// Reads the rows of all the function's parts. Returns `None` if `gimli` cannot evaluate a

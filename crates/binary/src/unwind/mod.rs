@@ -3,6 +3,7 @@
 //! lead to the landing pads.
 
 mod call_sites;
+mod epilogue;
 mod frames;
 mod landing_pads;
 mod tables;

@@ -150,6 +150,21 @@ fn a_block_that_cloning_leaves_unreachable_is_no_defect() {
 }
 
 #[test]
+fn an_epilogue_that_starts_above_its_jump_is_no_defect_unless_its_frame_is_wrong() {
+    let folder = Folder::new();
+    fs::write(folder.path("cc.txt"), "v1\nf finish\nc0\n").unwrap();
+    folder.run(&format!(
+        "$CC {MAPPED} -w -fbasic-block-sections=list=cc.txt -S hoisted.c
+         $CC -fuse-ld=lld hoisted.s -o app
+         sed '/^finish.cold:/,/cfi_endproc/s/cfa_offset 24/cfa_offset 40/' hoisted.s >bad.s
+         $CC -fuse-ld=lld bad.s -o bad"
+    ));
+    assert_mentions(&folder.run("sed -n '/^finish:/,/cfi_endproc/p' hoisted.s"), &["$8, %rsp"]);
+    assert_eq!(folder.defects("app"), []);
+    assert_eq!(folder.defects("bad"), [WrongFrame]);
+}
+
+#[test]
 fn only_llvm_20_and_newer_describe_the_parts_on_aarch64() {
     let folder = Folder::new();
     fs::write(folder.path("cc.txt"), "v1\nf count\nc0\n").unwrap();
