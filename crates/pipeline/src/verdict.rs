@@ -11,7 +11,7 @@ use crate::phase::Reporter;
 use crate::recipe::BASELINE;
 use crate::requirement::{require_faster, require_same_output};
 use crate::run::Run;
-use crate::timing::{Bench, Length, Pair, Stopwatch, TIME_FOR, read_figure};
+use crate::timing::{Bench, Length, Pair, Stopwatch, read_figure, time_for_verdict};
 use crate::{
     Achievement, Benchmark, Checks, Comparison, Error, Method, Outputs, PhaseKind, Requirement,
     Shipped, Timed, WarningKind, Workload,
@@ -115,13 +115,10 @@ impl Run<'_> {
     }
 
     fn time_pair(&self, bench: &Bench, phase: PhaseKind, pair: Pair) -> Result<Timed, Error> {
-        let elapsed = self.started.elapsed();
-        // A search throws its work away if the verdict stays open, so a long one is more patient.
         let is_search = matches!(self.config.method, Method::Search(_));
-        let patience = is_search.then(|| TIME_FOR.max(elapsed / 4));
-        let time_left = self.config.budget.map(|it| it.saturating_sub(elapsed)).or(patience);
+        let time_left = time_for_verdict(self.config.budget, self.started.elapsed(), is_search);
         let pairs = self.config.benchmark.as_ref().and_then(|benchmark| benchmark.pairs);
-        let length = Length::of(pairs, time_left);
+        let length = Length::of(pairs, Some(time_left));
         let timed = bench.time(self.reporter.start(phase)?, pair, length)?;
         warn_of_noise(&self.reporter, &timed.comparison);
         Ok(timed)

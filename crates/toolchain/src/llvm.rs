@@ -6,6 +6,9 @@ use crate::{Pgo, Placement, Stage};
 /// option counts more calls as hot.
 const EAGER_INLINING: [&str; 2] =
     ["-inline-enable-cost-benefit-analysis=false", "-profile-summary-cutoff-hot=999000"];
+/// Counters go in before the main inliner runs, so these leave the counts as they are. They spare
+/// work on a program that runs once. Functions that are marked inline keep their own threshold.
+const QUICK_CODE: [&str; 2] = ["-inline-threshold=0", "-fast-isel"];
 /// This finds a function's samples again after an edit has moved its lines.
 const STALE_SAMPLES: &str = "-salvage-stale-profile";
 /// A branch lets the processor run ahead where a conditional move would make it wait for a load.
@@ -17,6 +20,7 @@ const BLOCK_COUNTS: &str = "-pgo-analysis-map=func-entry-count,bb-freq,br-prob";
 pub(crate) fn optimizer_options(stage: &Stage) -> Vec<String> {
     let mut options = Vec::new();
     match stage.pgo {
+        Pgo::Instrument(_) => options.extend(QUICK_CODE),
         Pgo::Use(_) if stage.tuning.eager_inlining => options.extend(EAGER_INLINING),
         Pgo::UseSamples(_) => options.push(STALE_SAMPLES),
         _ => {}

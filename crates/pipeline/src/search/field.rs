@@ -51,8 +51,8 @@ impl<'a> Field<'a> {
         let mut field = Self::with_ordinary_build(run)?;
         let reach = Reach::of(run.project.toolchain());
         if search.allows_kept_heap && reach != Reach::Nothing {
-            let (ordinary, patience) = (field.candidate(0), field.yardstick.patience());
-            field.heap = HeapTrial::of(run, ordinary, search.allows_huge_pages, patience)?;
+            let ordinary = field.candidate(0);
+            field.heap = HeapTrial::of(run, ordinary, search.allows_huge_pages, &field.yardstick)?;
         }
         let mut plan = search.plan(reach);
         while !plan.is_empty() {
@@ -171,6 +171,10 @@ impl<'a> Field<'a> {
         let mut entry = entry(candidate, started, Standing::Passed);
         let checked = made.and_then(|()| {
             self.yardstick.check(run, candidate)?;
+            // Huge pages for code leave the heap as it is in the candidate before.
+            if recipe.steps.contains(&Step::UseHugePages) {
+                return Ok(self.passed.last().and_then(|it| it.heap));
+            }
             let trial = self.heap.filter(|_| candidate.layout.is_some());
             trial.map(|it| it.confirm(run, candidate)).transpose()
         });

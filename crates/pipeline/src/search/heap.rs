@@ -10,7 +10,7 @@ use updraft_io::{grouped, readable_size};
 use updraft_process::Usage;
 use updraft_toolchain::KeptHeap;
 
-use super::heap_fitness::Fitness;
+use super::yardstick::Yardstick;
 use crate::candidate::Candidate;
 use crate::error::fail;
 use crate::phase::Phase;
@@ -28,6 +28,9 @@ const LEAST_SAVED: f64 = 500.0;
 const ENOUGH: f64 = 0.9;
 /// The peak of resident memory may grow by a tenth, and by one huge page.
 const SPARE_BYTES: u64 = 2 << 20;
+/// With these a program limits or locks its address space, against which a reserve would count.
+const COUNTING_ADDRESS_SPACE: [&str; 5] =
+    ["setrlimit", "setrlimit64", "prlimit", "prlimit64", "mlockall"];
 
 /// What a candidate that holds on to its heap takes on the timed command, beside the ordinary build.
 #[derive(Debug, Clone, Copy, serde::Serialize)]
@@ -80,16 +83,17 @@ impl Usual {
 pub(super) struct HeapTrial<'a> {
     pub(super) kept: KeptHeap,
     usual: Usual,
-    command: Timed<'a>,
+    gauge: Gauge<'a>,
 }
 
+/// The command on which page faults and memory are measured.
 #[derive(Clone, Copy)]
-struct Timed<'a> {
+struct Gauge<'a> {
     workload: &'a Workload,
     patience: Option<Duration>,
 }
 
-impl Timed<'_> {
+impl Gauge<'_> {
     /// `candidate` must be the last build.
     fn measure(
         self,
@@ -109,25 +113,27 @@ impl<'a> HeapTrial<'a> {
         run: &Run<'a>,
         ordinary: &Candidate,
         allows_huge_pages: bool,
-        patience: Option<Duration>,
+        yardstick: &Yardstick,
     ) -> Result<Option<Self>, Error> {
-        let binaries = Vec::from_iter(ordinary.unstripped().iter().flat_map(|it| Fitness::of(it)));
+        let binaries = &yardstick.interfaces;
         let can_keep = binaries.iter().any(|it| it.takes_start_up_code);
         let Some(workload) = run.config.compared_workload().filter(|_| can_keep) else {
             return Ok(None);
         };
-        let may_reserve = allows_huge_pages && !binaries.iter().any(|it| it.counts_address_space);
-        let (command, phase) = (Timed { workload, patience }, run.reporter.start(PhaseKind::Heap)?);
-        let chosen = choose(may_reserve, |kept| command.measure(&phase, ordinary, kept).ok());
+        let is_called = |name| binaries.iter().any(|it| it.may_call(name));
+        let may_reserve = allows_huge_pages && !COUNTING_ADDRESS_SPACE.into_iter().any(is_called);
+        let gauge = Gauge { workload, patience: yardstick.patience() };
+        let phase = run.reporter.start(PhaseKind::Heap)?;
+        let chosen = choose(may_reserve, |kept| gauge.measure(&phase, ordinary, kept).ok());
         interrupt::check()?;
         phase.finish(Achievement::ChoseHeap(chosen.map(|it| it.0)));
-        Ok(chosen.map(|(kept, usual)| Self { kept, usual, command }))
+        Ok(chosen.map(|(kept, usual)| Self { kept, usual, gauge }))
     }
 
     /// Fails unless the start-up code helps `candidate` too, which must be the last build.
     pub(super) fn confirm(&self, run: &Run, candidate: &Candidate) -> Result<HeapUse, Error> {
         let phase = run.reporter.start(PhaseKind::Heap)?;
-        let (usage, Usual(usual)) = (self.command.measure(&phase, candidate, None)?, self.usual);
+        let (usage, Usual(usual)) = (self.gauge.measure(&phase, candidate, None)?, self.usual);
         phase.finish(Achievement::Done);
         let heap = HeapUse {
             kept: self.kept,

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use object::read::elf::{Dyn, ElfFile, FileHeader, ProgramHeader, Sym};
-use object::{Endianness, ReadCache, ReadRef, elf};
+use object::{Architecture, Endianness, Object, ReadCache, ReadRef, elf};
 use updraft_io::printable;
 
 /// Linkers differ in which of their own symbols they export.
@@ -30,13 +30,16 @@ const OF_THE_LINKER: [&str; 17] = [
 ];
 const NAMED_AT_MOST: usize = 3;
 
-/// Each fact is in words that can follow "has".
+/// The facts of the first two fields are in words that can follow "has".
 #[derive(Debug, Default)]
 pub(super) struct Interface {
     /// A candidate must have these and no others.
     exact: BTreeSet<String>,
     /// A candidate must have these, and may have more.
     hardening: BTreeSet<String>,
+    /// Start-up code is for x86-64, and does nothing in a shared library.
+    pub(super) takes_start_up_code: bool,
+    imports: BTreeSet<Vec<u8>>,
 }
 
 impl Interface {
@@ -54,6 +57,11 @@ impl Interface {
         lost.or_else(|| name_some("adds", candidate.exact.difference(&self.exact)))
     }
 
+    /// A static program has no imports, and may have lost its symbols, so it may call anything.
+    pub(super) fn may_call(&self, function: &str) -> bool {
+        self.imports.is_empty() || self.imports.contains(function.as_bytes())
+    }
+
     fn read<Elf: FileHeader<Endian = Endianness>>(file: &File) -> Option<Self> {
         let data = &ReadCache::new(file);
         let parsed = ElfFile::<Elf, _>::parse(data).ok()?;
@@ -61,6 +69,9 @@ impl Interface {
         let mut interface = Self::default();
         let is_movable = header.e_type(endian) == elf::ET_DYN;
         interface.exact.extend(is_movable.then(|| "position independence".into()));
+        let is_program = !is_movable
+            || parsed.elf_program_headers().iter().any(|it| it.p_type(endian) == elf::PT_INTERP);
+        interface.takes_start_up_code = is_program && parsed.architecture() == Architecture::X86_64;
         interface.read_segments(&parsed)?;
         interface.read_dynamic_section(&parsed)?;
         interface.read_symbols(&parsed)?;
@@ -140,6 +151,10 @@ impl Interface {
         let versions = file.elf_section_table().versions(endian, file.data()).ok()?;
         for (index, symbol) in symbols.enumerate() {
             let name = symbols.symbol_name(endian, symbol).ok()?;
+            if symbol.is_undefined(endian) {
+                self.imports.extend((!name.is_empty()).then(|| name.to_vec()));
+                continue;
+            }
             let version = versions.as_ref().and_then(|table| {
                 table.version(table.version_index(endian, index).index()).ok().flatten()
             });
@@ -152,7 +167,7 @@ impl Interface {
                 || version.is_some_and(|it| it.name() == name)
                 || name.starts_with(b"__start_")
                 || name.starts_with(b"__stop_");
-            if !symbol.is_undefined(endian) && !symbol.is_local() && !is_foreign && !is_of_linker {
+            if !symbol.is_local() && !is_foreign && !is_of_linker {
                 let version = version.map(|it| format!("@{}", printable(it.name())));
                 let name = printable(name);
                 self.exact
@@ -179,17 +194,34 @@ mod tests {
     const SOURCE: &str = "#include <stdio.h>\nint api(void) { return fputs(\"\", stdout); }\n\
         int main(void) { return api(); }";
 
-    fn change(before: &str, after: &str) -> Option<String> {
+    fn built_with(flags: &str) -> Interface {
         let folder = updraft_testkit::scratch();
         std::fs::write(folder.path().join("a.c"), SOURCE).unwrap();
         std::fs::write(folder.path().join("v1"), "V1 { global: api; local: *; };").unwrap();
-        let [before, after] = [before, after].map(|flags| {
-            let mut shell = Command::new("sh");
-            shell.args(["-c", &format!("clang-22 -O2 a.c {flags}")]).current_dir(folder.path());
-            updraft_testkit::run(&mut shell);
-            Interface::of(&folder.path().join("a.out"))
-        });
-        before.change_in(&after)
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("clang-22 -O2 a.c {flags}")]).current_dir(folder.path());
+        updraft_testkit::run(&mut shell);
+        Interface::of(&folder.path().join("a.out"))
+    }
+
+    fn change(before: &str, after: &str) -> Option<String> {
+        built_with(before).change_in(&built_with(after))
+    }
+
+    #[test]
+    #[cfg(target_arch = "x86_64")]
+    fn libraries_and_what_a_program_may_call_are_known() {
+        for (flags, expected) in [
+            ("", (true, false)),
+            ("-no-pie -s", (true, false)),
+            ("-static -s", (true, true)),
+            ("-shared -fPIC", (false, false)),
+            ("-s -w -Dfputs=mlockall", (true, true)),
+            ("-shared -fPIC -w -Dfputs=mlockall", (false, true)),
+        ] {
+            let it = built_with(flags);
+            assert_eq!((it.takes_start_up_code, it.may_call("mlockall")), expected, "{flags}");
+        }
     }
 
     #[test]

@@ -4,7 +4,6 @@ mod budget;
 mod contest;
 mod field;
 mod heap;
-mod heap_fitness;
 mod interface;
 mod plan;
 mod race;

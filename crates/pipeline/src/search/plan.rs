@@ -61,10 +61,12 @@ impl Search {
             _ if self.recordings.is_empty() => self.trained(reach),
             _ => {
                 let profile = self.compiler_profile.clone().map(Step::UseCompilerProfile);
+                // The recorded build's flags change its blocks, so the layout needs them again.
+                let steps = [Step::Tune(Self::recordable().tuning)].into_iter().chain(profile);
                 vec![
                     self.recorded("recorded", true, reach),
                     self.recorded("recorded-no-lto", false, reach),
-                    self.only_layout(profile.into_iter().chain(self.samples()).collect()),
+                    self.only_layout(steps.chain(self.samples()).collect()),
                 ]
             }
         };

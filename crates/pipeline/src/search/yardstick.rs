@@ -24,7 +24,7 @@ const REPEATS: u32 = 2;
 
 pub(super) struct Yardstick<'a> {
     ordinary: Vec<PathBuf>,
-    interfaces: Vec<Interface>,
+    pub(super) interfaces: Vec<Interface>,
     /// The timed command is the last.
     commands: Vec<(Command<'a>, Behaviour)>,
 }

@@ -12,6 +12,6 @@ pub use comparison::{Comparison, Figures, Measure};
 pub use figure::{Better, Figure, Scale};
 pub use statistics::{FEWEST_PAIRS, Ratio, Verdict};
 pub(crate) use stopwatch::{
-    BENCHMARK, Length, Runs, Stopwatch, TIME_FOR, hash_of, read_figure, time_pairs,
+    BENCHMARK, Length, Runs, Stopwatch, hash_of, read_figure, time_for_verdict, time_pairs,
 };
 pub use stopwatch::{Benchmark, Outputs, Timed};

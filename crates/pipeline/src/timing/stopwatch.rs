@@ -15,7 +15,7 @@ use crate::{Achievement, Error, Progress, Workload, log};
 /// The name of the timed workload in messages.
 pub(crate) const BENCHMARK: &str = "the benchmark";
 /// Without a budget, timing that does not settle ends after this long.
-pub(crate) const TIME_FOR: Duration = Duration::from_secs(40);
+const TIME_FOR: Duration = Duration::from_secs(40);
 /// A figure is looked for in this much of the end of each stream.
 const SEARCHED_BYTES: u64 = 16 << 20;
 
@@ -60,6 +60,20 @@ pub(crate) enum Length {
 impl Length {
     pub(crate) fn of(pairs: Option<u32>, time: Option<Duration>) -> Self {
         pairs.map_or(Self::UntilSettled(time.unwrap_or(TIME_FOR)), Self::Pairs)
+    }
+}
+
+/// How long a run that has taken `elapsed` may go on timing while its verdict stays open.
+pub(crate) fn time_for_verdict(
+    budget: Option<Duration>,
+    elapsed: Duration,
+    is_search: bool,
+) -> Duration {
+    match budget {
+        Some(budget) => budget.saturating_sub(elapsed),
+        // A search throws its work away if the verdict stays open, so a long one is more patient.
+        None if is_search => TIME_FOR.max(elapsed / 4),
+        None => TIME_FOR,
     }
 }
 
@@ -206,4 +220,20 @@ pub(crate) fn hash_of(path: &Path) -> io::Result<u64> {
         reader.consume(length);
     }
     Ok(hasher.finish())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_long_search_without_a_budget_waits_longer_for_its_verdict() {
+        let seconds = |budget: Option<u64>, elapsed, is_search| {
+            let budget = budget.map(Duration::from_secs);
+            time_for_verdict(budget, Duration::from_secs(elapsed), is_search).as_secs()
+        };
+        assert_eq!([60, 800].map(|elapsed| seconds(None, elapsed, true)), [40, 200]);
+        assert_eq!(seconds(None, 800, false), 40);
+        assert_eq!([790, 900].map(|elapsed| seconds(Some(800), elapsed, true)), [10, 0]);
+    }
 }
