@@ -218,6 +218,11 @@ impl<'a> Sample<'a> {
         })
     }
 
+    /// How many [branches](Self::branches) it has.
+    pub fn branch_count(&self) -> usize {
+        self.branches().count()
+    }
+
     /// Where an address was in the sample's process at its time. Generated code is in no module.
     pub fn locate(&self, address: RuntimeAddress) -> Option<Location> {
         let position = Translator::new(self.space?).position(address);

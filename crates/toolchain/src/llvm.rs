@@ -6,8 +6,8 @@ use crate::{Pgo, Placement, Stage};
 /// option counts more calls as hot.
 const EAGER_INLINING: [&str; 2] =
     ["-inline-enable-cost-benefit-analysis=false", "-profile-summary-cutoff-hot=999000"];
-/// Counters go in before the main inliner runs, so these leave the counts as they are. They spare
-/// work on a program that runs once. Functions that are marked inline keep their own threshold.
+/// These spare work on a program that runs once. Counters go in before the main inliner runs, so
+/// only a call that now reaches a library's copy of an inline function goes uncounted.
 const QUICK_CODE: [&str; 2] = ["-inline-threshold=0", "-fast-isel"];
 /// This finds a function's samples again after an edit has moved its lines.
 const STALE_SAMPLES: &str = "-salvage-stale-profile";

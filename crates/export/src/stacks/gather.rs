@@ -136,7 +136,7 @@ impl Folded {
         })?;
         let mut folded = Self::default();
         recording.for_each_sample(|sample| {
-            let branches = sample.branches().count() as u64;
+            let branches = sample.branch_count() as u64;
             let events = if is_timed { u64::from(branches == 0) } else { branches };
             let weight = sample.weight().saturating_mul(events);
             if weight == 0 || !processes.contains(&sample.pid()) {

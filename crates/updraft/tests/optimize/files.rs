@@ -78,9 +78,7 @@ fn what_the_user_links_from_our_objects_keeps_its_content_and_is_redone() {
     ] {
         let tree = Tree::of("make");
         // No build of updraft's makes `tool`, so the ledger has no entry for it.
-        tree.run(
-            "printf 'tool: main.o table.o libparts.a\\n\\t$(CC) -o $@ $^\\n' >>Makefile; make -s",
-        );
+        tree.run("printf 'tool: main.o libparts.a\\n\\t$(CC) -o $@ $^\\n' >>Makefile; make -s");
         let clean = || tree.run("stat -c '%n %y' left.o libparts.a && cksum left.o libparts.a");
         let before = clean();
         let report = if options.contains("KILL") {

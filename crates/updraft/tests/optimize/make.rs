@@ -10,13 +10,16 @@ const OUTPUT: &str = "2462737513\n";
 #[test]
 fn an_earlier_build_is_redone_and_then_put_back() {
     let tree = Tree::of("make");
-    assert_eq!(tree.run("make -s CC=gcc && ./app"), OUTPUT);
+    assert_eq!(tree.run("make -s CC=gcc MORE=table.o && ./app"), OUTPUT);
     let before = tree.snapshot();
-    assert_mentions(&tree.optimize(&format!("{OPTIMIZE} 'make -j2'")), &["app.optimized"]);
+    assert_mentions(
+        &tree.optimize(&format!("{OPTIMIZE} 'make -j2 MORE=table.o'")),
+        &["app.optimized"],
+    );
     assert_eq!(tree.run("./app.optimized"), OUTPUT);
     assert!(tree.is_split("app.optimized", "right"), "a member of the archive");
     assert_eq!(tree.run("grep -c '^f .*step.*__uniq' .updraft/layout/cc.txt"), "2\n");
-    tree.run("rm app.optimized && make -q");
+    tree.run("rm app.optimized && make -q MORE=table.o");
     assert!(tree.snapshot() == before);
 }
 

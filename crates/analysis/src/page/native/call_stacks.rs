@@ -105,7 +105,7 @@ impl Folded {
             stack.extend(innermost.is_none().then_some(NO_CHAIN));
             stack.reverse();
 
-            let branches = sample.branches().count().max(1) as u64;
+            let branches = sample.branch_count().max(1) as u64;
             folded.observations += branches;
             let events = if is_look_ahead { branches } else { sample.period().unwrap_or(1) };
             let amount = match folded.stacks.get_mut(&stack) {

@@ -3612,6 +3612,7 @@ promise! { "samples::listen::Sample is Debug": fn check<'own0> () { fn needs<'ow
 promise! { "samples::listen::Sample on threads": fn check<'a> () { fn needs<'a> () where updraft_samples::listen::Sample<'a>: Send + Sync { } needs::<> (); } }
 promise! { "samples::listen::Sample": fn check<'a> (_: &updraft_samples::listen::Sample<'a>) { } }
 promise! { "samples::listen::Sample::address": fn check<'a, 'this> (a0: &'this updraft_samples::listen::Sample<'a>) -> Option<updraft_binary::RuntimeAddress> {<updraft_samples::listen::Sample<'a>>::address (a0) } }
+promise! { "samples::listen::Sample::branch_count": fn check<'a, 'this> (a0: &'this updraft_samples::listen::Sample<'a>) -> usize {<updraft_samples::listen::Sample<'a>>::branch_count (a0) } }
 promise! { "samples::listen::Sample::branches": fn check<'a, 'this> (a0: &'this updraft_samples::listen::Sample<'a>) -> impl DoubleEndedIterator<Item = updraft_samples::perf_writer::BranchEntry> + use<'a> {<updraft_samples::listen::Sample<'a>>::branches (a0) } }
 promise! { "samples::listen::Sample::call_chain": fn check<'a, 'this> (a0: &'this updraft_samples::listen::Sample<'a>) -> impl DoubleEndedIterator<Item = updraft_binary::RuntimeAddress> + use<'a> {<updraft_samples::listen::Sample<'a>>::call_chain (a0) } }
 promise! { "samples::listen::Sample::locate": fn check<'a, 'this> (a0: &'this updraft_samples::listen::Sample<'a>, a1: updraft_binary::RuntimeAddress) -> Option<updraft_samples::listen::Location> {<updraft_samples::listen::Sample<'a>>::locate (a0, a1) } }
