@@ -89,14 +89,14 @@ impl<'a> Running<'a> {
         Ok(running)
     }
 
-    /// Runs the load, and ends it if it waits for a server that is gone.
+    /// Runs the load, and ends it if it waits for a server that is gone or outlives Ctrl-C.
     pub(super) fn load(&self) -> Result<ExitStatus, Error> {
         let (done, waiting) = mpsc::channel::<()>();
         let service = &self.service;
         thread::scope(|scope| {
             scope.spawn(move || {
                 while waiting.recv_timeout(WATCH_PERIOD) == Err(RecvTimeoutError::Timeout) {
-                    if !service.is_running() {
+                    if !service.is_running() || interrupt::check().is_err() {
                         return service.end_processes();
                     }
                 }

@@ -186,9 +186,10 @@ fn each_failure_is_named_and_leaves_no_server() {
 fn a_signal_in_the_middle_of_a_recorded_load_leaves_no_server() {
     for (name, number) in [("INT", libc::SIGINT), ("KILL", libc::SIGKILL)] {
         let tree = tree();
+        // A load may ignore the signal, or miss it because its shell is just starting a command.
         let script = format!(
             "exec updraft optimize --build make --binary app {SERVER} \
-             --train \"kill -{name} $$; sleep 999\""
+             --train \"trap '' INT; kill -{name} $$; sleep 999\""
         );
         let status = tree.shell(&script).stderr(Stdio::null()).status().unwrap();
         assert_eq!(status.signal(), Some(number));
