@@ -33,8 +33,27 @@ pub(super) fn infer(code: &Code, hits: &BTreeMap<LinkAddress, u64>) -> Executed 
         let callee = direct_callee(code, instruction).filter(|_| counts[index] > 0)?;
         Some(Call { source: Some(index), callee, count: counts[index] })
     };
-    let calls = code.instructions.iter().enumerate().filter_map(call).collect();
+    let mut calls: Vec<_> = code.instructions.iter().enumerate().filter_map(call).collect();
+    calls.extend(calls_from_elsewhere(&program, &calls));
     Executed { counts, calls }
+}
+
+/// The entries that no direct call explains: the caller is indirect, in another file or unsampled.
+/// Without them a compiler would take a hot function for one that is hardly entered.
+fn calls_from_elsewhere(program: &Program, direct: &[Call]) -> Vec<Call> {
+    let entries = |function: &Function| {
+        // A loop can start at the entry.
+        let loops =
+            function.edges.iter().filter(|it| it.kind == EdgeKind::Branch && it.target.block == 0);
+        loops.fold(function.blocks[0].frequency, |left, it| left.saturating_sub(it.weight))
+    };
+    let mut unexplained: Vec<_> = program.functions.iter().map(entries).collect();
+    for call in direct {
+        let left = &mut unexplained[call.callee as usize];
+        *left = left.saturating_sub(call.count);
+    }
+    let counted = unexplained.into_iter().zip(0..).filter(|&(count, _)| count > 0);
+    counted.map(|(count, callee)| Call { source: None, callee, count }).collect()
 }
 
 fn direct_callee(code: &Code, instruction: &Instruction) -> Option<u32> {

@@ -71,7 +71,9 @@ fn gcc_12_inlines_the_hot_call_and_weighs_the_branch() {
     bench.run(&format!("updraft record --source timer --overhead 20 -- ./app {TURNS}"));
     assert_mentions(&bench.run(&format!("{EXPORT} perf.data")), &["timer samples"]);
     bench.run("gcc-12 -O2 -fauto-profile=p -ffunction-sections -S rules.c");
-    assert_mentions(&bench.text("rules.s"), &[".text.hot.serve", ".text.never"]);
+    // No sample shows who calls `doubled`, and `main` may have none.
+    let sections = [".text.hot.serve", ".text.hot.doubled", ".text.never"];
+    assert_mentions(&bench.text("rules.s"), &sections);
 }
 
 #[test]
