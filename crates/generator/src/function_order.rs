@@ -10,6 +10,11 @@ use updraft_samples::Counts;
 use crate::error::Failure;
 use crate::{Error, Options, Report, generate};
 
+/// What glibc and musl link into every program to start it. No order can move these prebuilt
+/// functions, and they run once, so only chance puts them in a recording.
+const START_UP: [&[u8]; 5] =
+    [b"_start", b"_start_c", b"__libc_csu_init", b"__libc_csu_fini", b"_dl_relocate_static_pie"];
+
 /// The functions that ran, in their new order.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -73,7 +78,7 @@ fn functions_that_ran<'a>(binary: &'a Binary, counts: &Counts) -> Vec<(&'a Symbo
             *events = events.saturating_add(count);
         }
     }
-    ran.into_values().collect()
+    ran.into_values().filter(|it| !START_UP.contains(&&*it.0.name)).collect()
 }
 
 /// Each function has two blocks: its entry, which counts its calls, and all the rest.
@@ -101,4 +106,21 @@ fn call_graph(binary: &Binary, counts: &Counts, ran: &[(&Symbol, u64)]) -> Progr
         functions[caller].edges.push(Edge::new(1, target, EdgeKind::Call, count));
     }
     Program::new(functions)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sample_in_the_start_up_code_asks_for_no_place() {
+        let binary = Binary::open(&std::env::current_exe().unwrap()).unwrap();
+        let mut counts = Counts::default();
+        for name in ["_start", "main"] {
+            let symbol = binary.symbols().iter().find(|it| &*it.name == name.as_bytes()).unwrap();
+            counts.hits.insert(symbol.address, 1);
+        }
+        let ran = functions_that_ran(&binary, &counts);
+        assert_eq!(Vec::from_iter(ran.iter().map(|it| &*it.0.name)), [b"main"]);
+    }
 }

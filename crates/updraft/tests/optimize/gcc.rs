@@ -9,7 +9,6 @@ pub(crate) const OPTIMIZE: &str =
     "updraft optimize --binary app --train '{} 8000000' --train-runs 1";
 const LLD: &str = "-fuse-ld=lld -B/usr/lib/llvm-22/bin";
 
-/// A burst may also start in the C library's start-up code, which then joins the order.
 const OWN: [&str; 6] = ["main", "often", "leaf", "seldom", "scale", "idle"];
 
 /// The program's own functions in `file`, by address.
