@@ -45,7 +45,7 @@ pub fn estimate_command(
 
     let tally = Tally::read(&[&recording.output])?;
     let mut division = Division::of(&tally, &named);
-    let (cpu, kernel) = times.without(
+    let (cpu, kernel, page_faults) = times.without(
         |id| division.left_out.contains(&(0, id)),
         |id| division.has_run_own_code(&(0, id)),
     );
@@ -62,6 +62,7 @@ pub fn estimate_command(
         (estimate, _) => estimate?,
     };
 
+    estimate.page_faults_per_second = Some(page_faults as f64 / cpu.as_secs_f64());
     let busy = cpu.div_duration_f64(summary.elapsed.saturating_sub(summary.held));
     estimate.warnings.extend((busy < MOSTLY_WAITING).then_some(Warning::MostlyWaits(busy)));
     estimate.warnings.extend(failure.map(Warning::Failed));

@@ -43,6 +43,8 @@ pub struct Estimate {
     pub own: Option<Assessment>,
     /// Of a library that holds much of the work, unless it is the system's.
     pub library: Option<Assessment>,
+    /// For each second of CPU time. Only a command's are known.
+    pub page_faults_per_second: Option<f64>,
     /// What makes the estimate less sure.
     pub warnings: Vec<Warning>,
 }
@@ -122,7 +124,8 @@ impl Estimate {
             division.other_programs(),
         ];
         let warnings = tally.warnings.iter().cloned().chain(warnings.into_iter().flatten());
-        Ok(Self { samples: *samples, places, own, library, warnings: warnings.collect() })
+        let (page_faults_per_second, warnings) = (None, warnings.collect());
+        Ok(Self { samples: *samples, places, own, library, page_faults_per_second, warnings })
     }
 }
 

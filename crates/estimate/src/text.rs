@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use updraft_io::{printable, readable_size};
+use updraft_io::{grouped, printable, readable_size};
 
 use crate::rule::CACHE_BYTES;
 use crate::{Assessment, Compiler, Estimate, Gain, Place, PlaceKind, Reason};
 
 /// The places that the summary lists.
 const MOST_PLACES: usize = 6;
+/// For each second of CPU time. At 1 to 5 µs each, they take 1% to 5% of it.
+const MANY_PAGE_FAULTS: f64 = 10_000.0;
 
 pub(crate) fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
@@ -43,6 +45,21 @@ impl fmt::Display for Estimate {
         };
         let shares = Vec::from_iter(self.places.iter().take(MOST_PLACES).map(share));
         line(out, "Time", shares.join(", "))?;
+        // Go does not take its heap from malloc.
+        let is_go = self.own.as_ref().is_some_and(|own| own.compiler == Some(Compiler::Go));
+        if let Some(rate) =
+            self.page_faults_per_second.filter(|&it| it >= MANY_PAGE_FAULTS && !is_go)
+        {
+            let rate = grouped((rate / 1000.0).round() as u64 * 1000);
+            line(
+                out,
+                "Heap",
+                format_args!(
+                    "{rate} page faults a second. Those of malloc can add to the gains below,"
+                ),
+            )?;
+            line(out, "", "since full effort may save them if it optimizes the program itself.")?;
+        }
         let elsewhere = self.places.iter().find(|place| place.kind != PlaceKind::Own);
         writeln!(out)?;
         match &self.own {

@@ -15,7 +15,8 @@ pub struct ChildTimes {
 }
 
 impl ChildTimes {
-    /// Their CPU time and the kernel's part of it, without the processes that are `left_out`.
+    /// Their CPU time, the kernel's part of it and their page faults, without the processes that
+    /// are `left_out`.
     ///
     /// A process that stays in the kernel gives no sample to judge it by. So those are left out too
     /// that run another executable than any which `is_wanted`.
@@ -23,7 +24,7 @@ impl ChildTimes {
         &self,
         left_out: impl Fn(u32) -> bool,
         is_wanted: impl Fn(u32) -> bool,
-    ) -> (Duration, Duration) {
+    ) -> (Duration, Duration, u64) {
         let seen = self.last_readings.iter();
         let wanted = seen.clone().filter(|it| is_wanted(*it.0 as u32));
         let files: Vec<_> = wanted.filter_map(|it| it.1.file).collect();
@@ -31,8 +32,8 @@ impl ChildTimes {
             let is_other = !files.is_empty() && it.file.is_some_and(|file| !files.contains(&file));
             (id, Seen { runs_program: !is_other && !left_out(id as u32), ..*it })
         });
-        let Spent { all, kernel, .. } = of_program(self.waited_for, &seen.collect());
-        (all, kernel.min(all))
+        let Spent { all, kernel, page_faults } = of_program(self.waited_for, &seen.collect());
+        (all, kernel.min(all), page_faults)
     }
 }
 

@@ -50,6 +50,10 @@ fn large_code_gains_and_a_loop_or_the_kernel_does_not() {
     let in_kernel = estimate(&lab, "-- ./shapes kernel");
     assert_mostly_in(&in_kernel, "kernel", "the kernel");
     assert_eq!(in_kernel["own"]["next_step"], Value::Null);
+    assert!(in_kernel["page_faults_per_second"].as_f64().unwrap() < 5000.0, "{in_kernel}");
+
+    let faulting = output(&mut lab.command("updraft estimate -- ./shapes heap")).stdout;
+    assert_mentions(&String::from_utf8(faulting).unwrap(), &["Heap  ", "page faults a second"]);
 }
 
 #[test]

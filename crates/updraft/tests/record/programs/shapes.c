@@ -1,6 +1,8 @@
 // shapes SHAPE: spends 0.6 s of CPU time in code of that shape.
 #include "common.h"
 
+#include <malloc.h>
+
 // About 240 KiB of code, which jumps forward all the time.
 static void large(void) { __asm__ volatile(".rept 15000\n jmp 1f\n .skip 14, 0x90\n 1:\n .endr"); }
 
@@ -15,8 +17,19 @@ static void kernel(void) {
   close(file);
 }
 
+// Each block is a new mapping, too small for a huge page.
+static void heap(void) {
+  mallopt(M_MMAP_THRESHOLD, 1 << 17);
+  volatile char *block = malloc(1 << 20);
+  for (int at = 0; at < 1 << 20; at += 4096) block[at] = 1;
+  free((void *)block);
+}
+
 void spend(const char *shape) {
-  void (*piece)(void) = !strcmp(shape, "large") ? large : !strcmp(shape, "loop") ? loop : kernel;
+  void (*piece)(void) = !strcmp(shape, "large")  ? large
+                        : !strcmp(shape, "loop") ? loop
+                        : !strcmp(shape, "heap") ? heap
+                                                 : kernel;
   while (cpu_milliseconds() < 600) {
     for (int round = 0; round < (piece == large ? 50 : 1); round++) piece();
   }
