@@ -42,6 +42,8 @@ pub struct Options {
     pub write_guids: bool,
     /// Ends the advice "Record at least 2 times as long, ...". By default it suits `updraft record`.
     pub way_to_more_samples: Option<&'static str>,
+    /// Whether timing will choose among results, so that a forecast of little gain needs no warning.
+    pub is_chosen_by_timing: bool,
     /// See [`keep_close_to`](crate::keep_close_to).
     pub(crate) earlier: Option<EarlierProfiles>,
 }

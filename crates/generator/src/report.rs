@@ -126,6 +126,7 @@ impl Report {
         self.warn_of_losses(binary);
         self.warn_of_few_samples(options);
         if let Some(forecast) = self.forecast.filter(|it| !it.is_fetch_bound() && !it.lacks_samples)
+            && !options.is_chosen_by_timing
         {
             self.warnings.push(format!(
                 "this workload has little to gain from layout: its code already stays in the instruction cache \

@@ -16,6 +16,8 @@ pub struct Outcome {
     pub output: PathBuf,
     /// Where the project's other binaries were written.
     pub other_outputs: Vec<PathBuf>,
+    /// Each output that is a library under a name which no program asks for, with the build's file.
+    pub(crate) renamed_libraries: Vec<(PathBuf, PathBuf)>,
     /// The folder of its candidate, with the files that it was made from.
     pub folder: PathBuf,
     /// What the steps of its recipe found.

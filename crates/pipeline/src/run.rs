@@ -189,7 +189,17 @@ impl<'a> Run<'a> {
         let (output, folder) = (files.remove(0), candidate.folder());
         let (findings, warnings) =
             (std::mem::take(&mut candidate.findings), self.reporter.warnings());
-        Outcome { output, other_outputs: files, folder, findings, checks, page: None, warnings }
+        let (other_outputs, renamed_libraries, page) = (files, Vec::new(), None);
+        Outcome {
+            output,
+            other_outputs,
+            renamed_libraries,
+            folder,
+            findings,
+            checks,
+            page,
+            warnings,
+        }
     }
 
     fn deliver(&self, mut candidate: Candidate, checks: Checks) -> Result<Outcome, Error> {
@@ -200,6 +210,15 @@ impl<'a> Run<'a> {
             })?;
         }
         let mut outcome = self.outcome(self.config.outputs(), &mut candidate, checks);
+        if self.config.ending != Ending::KeepBuild {
+            let pairs = self.config.outputs().into_iter().zip(candidate.built().all());
+            outcome.renamed_libraries = pairs
+                .filter(|(output, it)| {
+                    it.is_shared_library() && output.file_name() != it.path.file_name()
+                })
+                .map(|(output, it)| (output, it.path.clone()))
+                .collect();
+        }
         let plain_page = || outcome.checks.contest.as_ref().map(|_| Page::default());
         if let Some(mut page) = candidate.page.or_else(plain_page) {
             outcome.describe_in(&mut page);

@@ -43,6 +43,13 @@ impl fmt::Display for Outcome {
         for line in candidates.chain(self.lines()) {
             writeln!(out, "{line}")?;
         }
+        for (output, built) in &self.renamed_libraries {
+            let (output, built) = (shown(output), shown(built));
+            writeln!(
+                out,
+                "Library    no program loads {output} until you install it in place of {built}"
+            )?;
+        }
         if let Some(page) = &self.page {
             writeln!(out, "Report     {}", shown(page))?;
         }

@@ -96,6 +96,11 @@ impl Built {
         Self { warning, others, ..binaries.remove(0) }
     }
 
+    /// Whether its name is that of a shared library.
+    pub fn is_shared_library(&self) -> bool {
+        crate::ledger::is_shared_library(&self.path)
+    }
+
     /// This binary, and then the others.
     pub fn all(&self) -> impl Iterator<Item = &Self> {
         [self].into_iter().chain(&self.others)

@@ -54,7 +54,7 @@ pub enum Standing {
     Timed {
         /// Its median seconds, or its median figure.
         median: f64,
-        /// That over the ordinary build's, in the rounds that both ran in.
+        /// That over the ordinary build's, from paired rounds.
         ratio: f64,
     },
     /// It could not be made, or failed a check. The reason may have several lines.

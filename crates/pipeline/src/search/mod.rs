@@ -137,9 +137,8 @@ impl<'a> Run<'a> {
             if let Some(failure) = failure {
                 field.drop_passed(self, index, failure);
             } else {
-                let ratio = runs.times.stated_over(&runners[0].runs.times, measure, 1.0).estimate;
-                *field.standing_of(index) =
-                    Standing::Timed { median: runs.times.median(measure), ratio };
+                let (median, ratio) = (runs.times.median(measure), race::ratio(&runners, index));
+                *field.standing_of(index) = Standing::Timed { median, ratio };
             }
         }
         Ok(runners)

@@ -106,6 +106,15 @@ pub(super) fn leader(runners: &[Runner], field: impl Iterator<Item = usize>) -> 
     field.filter(is_eligible).reduce(duel)
 }
 
+/// A runner's time or figure over the ordinary build's. That build soon drops out, so the ratio goes
+/// by way of the leader, and close rivals are compared on all the rounds that chose between them.
+pub(super) fn ratio(runners: &[Runner], index: usize) -> f64 {
+    let leader = leader(runners, 1..runners.len()).unwrap_or(0);
+    let (best, measure) = (&runners[leader].runs.times, measure(runners));
+    let over_best = |it: usize| runners[it].runs.times.stated_over(best, measure, 1.0).estimate;
+    over_best(index) / over_best(0)
+}
+
 fn still_in_reach(runners: &[Runner], live: &[usize]) -> Vec<usize> {
     let Some(leader) = leader(runners, live.iter().copied()) else { return Vec::new() };
     let (best, measure) = (&runners[leader].runs.times, measure(runners));
@@ -124,6 +133,12 @@ mod tests {
 
     use super::*;
 
+    fn taking(seconds: f64) -> Usage {
+        let (status, kernel_share, page_faults, peak_bytes) = Default::default();
+        let [wall, cpu] = [Duration::from_secs_f64(seconds); 2];
+        Usage { status, wall, cpu, kernel_share, page_faults, peak_bytes }
+    }
+
     /// How many of 400 races a build wins against the one that it must beat, at this ratio of times.
     fn wins(ratio: f64) -> usize {
         let mut random = fastrand::Rng::with_seed(1);
@@ -137,10 +152,7 @@ mod tests {
             for round in 1..=MOST_ROUNDS {
                 for &index in live.iter().filter(|_| live.len() > 1) {
                     let seconds = [2.0, 1.0, ratio][index] * (1.0 + 0.2 * random.f64());
-                    let (status, kernel_share, page_faults, peak_bytes) = Default::default();
-                    let [wall, cpu] = [Duration::from_secs_f64(seconds); 2];
-                    let usage = Usage { status, wall, cpu, kernel_share, page_faults, peak_bytes };
-                    runners[index].runs.times.add(usage);
+                    runners[index].runs.times.add(taking(seconds));
                 }
                 if round >= FEWEST_ROUNDS && live.len() > 1 {
                     live = still_in_reach(&runners, &live);
@@ -149,6 +161,19 @@ mod tests {
             leader(&runners, 1..3)
         };
         (0..400).filter(|_| race() == Some(2)).count()
+    }
+
+    #[test]
+    fn a_runner_that_wins_late_has_the_best_ratio() {
+        let late = [vec![1.1; 5], vec![0.9; 15]].concat();
+        let runners = [vec![2.0; 5], vec![1.0; 20], late].map(|seconds| {
+            let mut runs = Runs::new("");
+            seconds.into_iter().for_each(|it| runs.times.add(taking(it)));
+            Runner { runs, must_beat: None, failure: None }
+        });
+        assert_eq!(leader(&runners, 1..3), Some(2));
+        let [ordinary, early, late] = [0, 1, 2].map(|index| ratio(&runners, index));
+        assert!(ordinary == 1.0 && late < early && early < 0.7, "{ordinary} {early} {late}");
     }
 
     #[test]

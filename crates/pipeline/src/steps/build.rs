@@ -2,12 +2,13 @@
 
 use std::process::Stdio;
 
-use updraft_toolchain::{Built, Pgo, Placement, Stage};
+use updraft_toolchain::{Built, Pgo, Placement, Stage, shown};
 
 use super::count::COUNTS;
 use crate::candidate::{Candidate, LAYOUT, MAPPED};
+use crate::phase::Phase;
 use crate::run::Run;
-use crate::{Achievement, Build, Error, PhaseKind, Task, WarningKind};
+use crate::{Achievement, Build, Error, ErrorKind, PhaseKind, Task, WarningKind};
 
 impl Run<'_> {
     pub(super) fn build(
@@ -37,7 +38,8 @@ impl Run<'_> {
             let mut command = reporter.time(Task::PrepareBuild, || project.prepare(stage, log))?;
             reporter
                 .time(Task::RunBuild, || phase.run("the build", command.stdin(Stdio::null())))?;
-            if let Some(built) = reporter.time(Task::CollectBuild, || project.collect(stage))? {
+            let collected = reporter.time(Task::CollectBuild, || project.collect(stage));
+            if let Some(built) = collected.map_err(|it| naming_log(it.into(), &phase))? {
                 break built;
             }
         };
@@ -50,6 +52,14 @@ impl Run<'_> {
         }
         Ok(built)
     }
+}
+
+/// A build can succeed although its commands have failed, and only its output tells.
+fn naming_log(error: Error, phase: &Phase) -> Error {
+    if error.kind() != ErrorKind::Build {
+        return error;
+    }
+    phase.failure(format!("{error}\nThe build's output is in {}", shown(phase.log_path())))
 }
 
 /// Writes the files that the compiler will read or write into the candidate's folder.

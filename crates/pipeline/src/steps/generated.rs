@@ -51,6 +51,13 @@ pub(super) fn each_that_ran<Made>(
     first_error.filter(|_| each.is_empty()).map_or(Ok(each), |error| Err(error.into()))
 }
 
+/// The name that the build gives a binary, which its recorded copy does not have.
+pub(super) fn name_of(binaries: &[Binary], index: usize, candidate: &Candidate) -> String {
+    let built = candidate.built.as_ref().and_then(|built| built.with_trainers().nth(index));
+    let path = built.map_or(binaries[index].path(), |it| &it.path);
+    printable(path.file_name().unwrap_or_default().as_bytes()).to_string()
+}
+
 impl<'a> Generated<'a> {
     /// Leaves out the binaries that did not run, and fails if that is all of them.
     pub(super) fn for_each(
@@ -85,17 +92,10 @@ impl<'a> Generated<'a> {
         let idle = idle.filter(|_| is_trained_itself).map(|index| {
             format!(
                 "no code of {} was recorded, so it gets no layout of its own. Let the training run it",
-                self.name(index, candidate)
+                name_of(self.binaries, index, candidate)
             )
         });
         self.each[0].profiles.report.warnings.iter().map(ToString::to_string).chain(idle).collect()
-    }
-
-    /// The name that the build gives a binary, which its recorded copy does not have.
-    fn name(&self, index: usize, candidate: &Candidate) -> String {
-        let built = candidate.built.as_ref().and_then(|built| built.with_trainers().nth(index));
-        let path = built.map_or(self.binaries[index].path(), |it| &it.path);
-        printable(path.file_name().unwrap_or_default().as_bytes()).to_string()
     }
 
     /// Gives the candidate one layout for all binaries, and returns the functions that ran in them.
@@ -104,7 +104,7 @@ impl<'a> Generated<'a> {
         let delivered = &self.binaries[..delivered.min(self.binaries.len())];
         if self.binaries.len() > 1 {
             let portion = |it: &OfBinary| Portion {
-                name: self.name(it.index, candidate),
+                name: name_of(self.binaries, it.index, candidate),
                 events: it.events(),
             };
             candidate.findings.portions = self.each.iter().map(portion).collect();

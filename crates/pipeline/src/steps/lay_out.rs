@@ -17,7 +17,7 @@ use crate::copies::open_all;
 use crate::libraries::warning_of_other_files;
 use crate::phase::Reporter;
 use crate::run::Run;
-use crate::{Achievement, Error, PhaseKind, Task, WarningKind};
+use crate::{Achievement, Error, Method, PhaseKind, Task, WarningKind};
 
 const WRONG_BUILD: &str =
     "the recordings do not fit today's build. Name the file that ran with --recorded-binary";
@@ -81,6 +81,8 @@ impl Run<'_> {
     pub(super) fn layout_options(&self, binaries: &[Binary]) -> Options {
         let mut options = Options::default();
         options.event.clone_from(&self.config.event);
+        options.is_chosen_by_timing = matches!(self.config.method, Method::Search(_))
+            && self.config.compared_workload().is_some();
         // A folder that cannot be read has no decisions to keep, and is about to be replaced.
         if let Some(Ok(earlier)) = self.config.save_layout.as_deref().map(Layout::load) {
             earlier.hand_down(binaries, &mut options);

@@ -17,7 +17,7 @@ use crate::candidate::{Candidate, RECORDINGS};
 use crate::error::{cannot, fail};
 use crate::run::Run;
 use crate::saved::SAMPLE_PROFILE;
-use crate::{Error, PhaseKind, Recipe, Step, training};
+use crate::{Error, Method, PhaseKind, Recipe, Step, training};
 use verify::HAS_LAYOUT;
 
 impl Run<'_> {
@@ -25,9 +25,12 @@ impl Run<'_> {
     pub(crate) fn check_tools(&self, recipe: &Recipe) -> Result<(), Error> {
         let mut needed = recipe.steps.iter().filter_map(Step::capability);
         if let Some(lacking) = needed.find(|&it| !self.can(it)) {
+            // A search goes on with its next recipe by itself.
+            let is_search = matches!(self.config.method, Method::Search(_));
+            let advice = if is_search { "" } else { ". Choose another compiler or recipe" };
             fail!(
                 Toolchain,
-                "{} cannot {lacking}, which the recipe {} needs. Choose another compiler or recipe",
+                "{} cannot {lacking}, which the recipe {} needs{advice}",
                 self.project.toolchain().name(),
                 recipe.name
             );

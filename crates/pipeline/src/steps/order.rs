@@ -7,13 +7,13 @@ use updraft_binary::Binary;
 use updraft_generator::{FunctionOrder, order_functions};
 use updraft_toolchain::Layout;
 
-use super::generated::each_that_ran;
+use super::generated::{each_that_ran, name_of};
 use super::verify::HAS_LAYOUT;
 use crate::candidate::{Candidate, LAYOUT};
 use crate::copies::open_all;
 use crate::missed::Heat;
 use crate::run::Run;
-use crate::{Achievement, Build, Error, PhaseKind, Task, WarningKind};
+use crate::{Achievement, Build, Error, PhaseKind, Portion, Task, WarningKind};
 
 impl Run<'_> {
     pub(super) fn order_functions(&self, candidate: &mut Candidate) -> Result<(), Error> {
@@ -30,6 +30,13 @@ impl Run<'_> {
             |order: &FunctionOrder| order.functions.iter().map(|it| it.1 as f64).sum::<f64>();
         orders.sort_by_key(|it| Reverse(events(&it.1) as u64));
         let all: f64 = orders.iter().map(|it| events(&it.1)).sum();
+        if binaries.len() > 1 {
+            let portion = |(index, order): &(usize, FunctionOrder)| Portion {
+                name: name_of(&binaries, *index, candidate),
+                events: events(order) as u64,
+            };
+            candidate.findings.portions = orders.iter().map(portion).collect();
+        }
 
         let (mut names, mut shares) = (Vec::new(), Vec::new());
         for (index, order) in &orders {

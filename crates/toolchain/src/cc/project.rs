@@ -106,7 +106,11 @@ impl CcProject {
         });
         let names: Vec<_> = paths.iter().take(MOST).map(|path| shown(path).to_string()).collect();
         match paths.len() {
-            0 => "It linked nothing with $CC, $CXX or a compiler from PATH".into(),
+            0 => {
+                "It linked nothing with $CC, $CXX or a compiler from PATH. A --build that has $CC \
+                  needs single quotes"
+                    .into()
+            }
             1..=MOST => format!("It linked {}", names.join(", ")),
             all => format!("It linked {} and {} more", names.join(", "), all - MOST),
         }

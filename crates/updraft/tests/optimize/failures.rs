@@ -22,6 +22,7 @@ fn a_failing_step_shows_its_output_and_changes_nothing() {
         ("--build make --train 'echo no input; exit 7'", ["exit status: 7", "no input"]),
         ("--build make --train true --train-runs 1", ["no samples of app", "{} stands for"]),
         ("--build true --train {}", ["did not make app", "linked nothing"]),
+        ("--build 'make CC=' --train {}", ["single quotes", "logs/1-build.log"]),
         ("--build '$CC *.c -o other' --train {}", ["It linked other.", "--binary"]),
         ("--build make --train 'echo >trained' --bench absent", ["the benchmark", "absent"]),
         ("--build make --train {} -o .", ["cannot write .", "Name a file"]),

@@ -27,8 +27,10 @@ fn every_recipe_is_tried_and_one_build_repeats_the_winner() {
     tree.run(&format!("echo '{wide}' >>main.c; make"));
     let before = tree.snapshot();
     let bench = "--bench '{} 99; grep -q debug_line {} && grep -q [.]cold {} || sleep 0.12'";
-    let summary = tree
-        .optimize(&format!("{FULL} --build make {TRAIN} {bench} --save-layout saved -o out/app"));
+    let summary = tree.optimize(&format!(
+        "{FULL} --build make {TRAIN} {bench} --save-layout saved -o out/app 2>&1"
+    ));
+    assert!(!summary.contains("Measure before you adopt"), "{summary}");
     for name in [
         "counts+layout",
         "samples+layout",

@@ -13,7 +13,10 @@ fn one_run_optimizes_a_program_with_its_library_and_meson_installs_both() {
     let tree = Tree::named("meson", "a tree");
     let report = tree.optimize(&format!("{OPTIMIZE} --binary out/libmix.so --keep-build 2>&1"));
     assert_mentions(&report, &["% in libmix.so.1.2.0", "% in app", "out/libmix.so.optimized"]);
-    assert!(!report.contains("which this build makes"), "{report}");
+    assert!(
+        !report.contains("which this build makes") && !report.contains("no program loads"),
+        "{report}"
+    );
 
     tree.run("meson install -C out --destdir ../staged");
     let (program, library) = ("staged/usr/bin/app", "staged/usr/lib/libmix.so.1.2.0");
@@ -36,8 +39,13 @@ fn one_run_optimizes_a_program_with_its_library_and_meson_installs_both() {
 #[test]
 fn a_binary_that_did_not_run_is_named_and_delivered() {
     let tree = Tree::named("meson", "tree");
-    let report = tree.optimize(&format!("{OPTIMIZE} --binary out/tool -o results 2>&1"));
+    let report = tree
+        .optimize(&format!("{OPTIMIZE} --binary out/tool --binary out/libmix.so -o results 2>&1"));
     assert_mentions(&report, &["no code of tool was recorded", "results/app", "results/tool"]);
+    assert_mentions(
+        &report,
+        &[&format!("results/libmix.so until you install it in place of {LIBRARY}")],
+    );
     // Both have a `main`, and one name cannot have two block orders.
     assert!(tree.is_split("results/app", "advance") && !tree.is_split("results/app", "main"));
     assert_eq!(tree.run("results/tool"), "tool\n");
@@ -45,4 +53,11 @@ fn a_binary_that_did_not_run_is_named_and_delivered() {
     assert_mentions(&tree.refuse(&format!("{OPTIMIZE} --binary out/app")), &["each binary once"]);
     let twice = format!("{OPTIMIZE} --binary out/libmix.so --binary {LIBRARY}");
     assert_mentions(&tree.refuse(&twice), &["twice"]);
+}
+
+#[test]
+fn gcc_orders_a_program_with_its_library() {
+    let tree = Tree::named("meson", "tree");
+    let report = tree.run(&format!("CC=gcc {OPTIMIZE} --binary out/libmix.so"));
+    assert_mentions(&report, &["% in libmix.so.1.2.0", "% in app", "symbols in order"]);
 }

@@ -2434,6 +2434,7 @@ promise! { "propeller::Options.comments": fn check (it: &updraft_propeller::Opti
 promise! { "propeller::Options.event": fn check (it: &updraft_propeller::Options) { if let updraft_propeller::Options { event: it, .. } = it { let _: * const Option<String> = it; } } }
 promise! { "propeller::Options.identify": fn check (it: &updraft_propeller::Options) { if let updraft_propeller::Options { identify: it, .. } = it { let _: * const updraft_samples::Identify = it; } } }
 promise! { "propeller::Options.include_other_sections": fn check (it: &updraft_propeller::Options) { if let updraft_propeller::Options { include_other_sections: it, .. } = it { let _: * const bool = it; } } }
+promise! { "propeller::Options.is_chosen_by_timing": fn check (it: &updraft_propeller::Options) { if let updraft_propeller::Options { is_chosen_by_timing: it, .. } = it { let _: * const bool = it; } } }
 promise! { "propeller::Options.llvm_major": fn check (it: &updraft_propeller::Options) { if let updraft_propeller::Options { llvm_major: it, .. } = it { let _: * const Option<u32> = it; } } }
 promise! { "propeller::Options.prefetches": fn check (it: &updraft_propeller::Options) { if let updraft_propeller::Options { prefetches: it, .. } = it { let _: * const Vec<[updraft_binary::LinkAddress; 2]> = it; } } }
 promise! { "propeller::Options.preset": fn check (it: &updraft_propeller::Options) { if let updraft_propeller::Options { preset: it, .. } = it { let _: * const updraft_propeller::Preset = it; } } }
@@ -3718,6 +3719,7 @@ promise! { "toolchain::Built.trainers": fn check (it: &updraft_toolchain::Built)
 promise! { "toolchain::Built.unstripped": fn check (it: &updraft_toolchain::Built) { if let updraft_toolchain::Built { unstripped: it, .. } = it { let _: * const std::path::PathBuf = it; } } }
 promise! { "toolchain::Built.warning": fn check (it: &updraft_toolchain::Built) { if let updraft_toolchain::Built { warning: it, .. } = it { let _: * const Option<String> = it; } } }
 promise! { "toolchain::Built::all": fn check<'this> (a0: &'this updraft_toolchain::Built) -> impl Iterator<Item = &'this updraft_toolchain::Built> {<updraft_toolchain::Built>::all (a0) } }
+promise! { "toolchain::Built::is_shared_library": fn check<'this> (a0: &'this updraft_toolchain::Built) -> bool {<updraft_toolchain::Built>::is_shared_library (a0) } }
 promise! { "toolchain::Built::new": fn check (a0: std::path::PathBuf) -> updraft_toolchain::Built {<updraft_toolchain::Built>::new (a0) } }
 promise! { "toolchain::Built::paths": fn check<'this> (a0: &'this updraft_toolchain::Built) -> Vec<std::path::PathBuf> {<updraft_toolchain::Built>::paths (a0) } }
 promise! { "toolchain::Built::with_trainers": fn check<'this> (a0: &'this updraft_toolchain::Built) -> impl Iterator<Item = &'this updraft_toolchain::Built> {<updraft_toolchain::Built>::with_trainers (a0) } }
