@@ -21,9 +21,11 @@ pub(crate) fn optimizer_options(stage: &Stage) -> Vec<String> {
     let mut options = Vec::new();
     match stage.pgo {
         Pgo::Instrument(_) => options.extend(QUICK_CODE),
-        Pgo::Use(_) if stage.tuning.eager_inlining => options.extend(EAGER_INLINING),
         Pgo::UseSamples(_) => options.push(STALE_SAMPLES),
-        _ => {}
+        Pgo::Off | Pgo::Use(_) => {}
+    }
+    if stage.tuning.eager_inlining && matches!(stage.pgo, Pgo::Use(_) | Pgo::UseSamples(_)) {
+        options.extend(EAGER_INLINING);
     }
     options.into_iter().map(String::from).collect()
 }

@@ -23,7 +23,7 @@ use crate::{Error, Exported, Format, Kind, Options, Peaks, Report, Unsampled};
 
 /// The share of all counts, in millionths, that is called hot. Samples count a long block once for
 /// each line, and slow code more than it ran. So LLVM's 99% reaches far colder code than it does
-/// with instrumentation, and inlining there only adds size.
+/// with instrumentation, and inlining there adds much size for little time.
 const HOT_SHARE: u32 = 960_000;
 /// Code with this many rows and no discriminator was built without them.
 const ROWS_WITH_A_DISCRIMINATOR: usize = 500;

@@ -133,6 +133,8 @@ impl Search {
     fn recorded(&self, name: &str, lto: bool, reach: Reach) -> Series {
         let mut tuning = usual_tuning(lto);
         (tuning.line_tables, tuning.block_counts) = (true, reach == Reach::Blocks);
+        // More inlining by a production recording is known to pay only with LLVM.
+        tuning.eager_inlining = reach == Reach::Blocks;
         let mut steps = [&[Step::Tune(Self::recordable().tuning)], &self.samples()[..]].concat();
         steps.push(Step::Tune(tuning));
         if reach == Reach::Functions {

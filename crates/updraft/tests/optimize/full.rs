@@ -98,7 +98,10 @@ fn a_recording_of_one_release_gives_the_next_its_profile_and_its_layout() {
             sed -i '1i /* The next release has moved every line. */' *.c"#
         ));
         let data = "--recording perf.data --recorded-binary deployed";
-        let summary = tree.optimize(&format!("{FULL} --build make {data} 2>&1"));
+        let summary =
+            tree.optimize(&format!("{FULL} --build make {data} --save-layout saved 2>&1"));
+        let flags = tree.run("updraft optimize --print-flags --layout saved");
+        assert_mentions(&flags, &["-fprofile-sample-use=", "-profile-summary-cutoff-hot=999000"]);
         assert_mentions(&summary, &["Chosen     recorded+layout", "nothing was timed"]);
         assert_mentions(&summary, &["the recorded paths, with"]);
         assert!(!summary.contains("Recording the training"), "{summary}");
