@@ -1,9 +1,12 @@
 //! Runs builds in turn from the place where the last build put its program.
 
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{BENCHMARK, Length, Outputs, Runs, Stopwatch, Timed, time_pairs};
-use crate::copies::{copy_all, numbered};
+use crate::copies::{copy_all, copy_with_time, numbered};
+use crate::error::cannot;
 use crate::phase::Phase;
 use crate::stand_in::{Place, borrow_place};
 use crate::workload::TRAINING;
@@ -26,7 +29,11 @@ impl Bench<'_> {
     pub(crate) fn time(&self, phase: Phase, pair: Pair, length: Length) -> Result<Timed, Error> {
         let runs = self.enter_pair(pair)?;
         let timed = self.with_place(|place| {
-            time_pairs(&phase, runs, length, |_, runs| self.run(&phase, BENCHMARK, place, runs))
+            time_pairs(&phase, runs, length, |side, runs| {
+                // A file keeps its physical pages, whose luck in the caches would bias every pair alike.
+                self.renew(pair[side].0, pair[side].1.len())?;
+                self.run(&phase, BENCHMARK, place, runs)
+            })
         })?;
         phase.finish(timed.achievement());
         Ok(timed)
@@ -55,6 +62,17 @@ impl Bench<'_> {
     pub(crate) fn enter(&self, name: &str, binaries: &[PathBuf]) -> Result<Runs, Error> {
         copy_all(binaries, &self.folder().join(name))?;
         Ok(Runs::new(name))
+    }
+
+    /// Replaces the `count` copies of a build by new files.
+    fn renew(&self, name: &str, count: usize) -> Result<(), Error> {
+        let fresh = self.folder().join("fresh");
+        numbered(&self.folder().join(name), count).iter().try_for_each(|copy| {
+            copy_with_time(copy, &fresh)?;
+            // A file system that shares extents has cached nothing of the new file yet.
+            let cached = File::open(&fresh).and_then(|mut it| io::copy(&mut it, &mut io::sink()));
+            cached.and_then(|_| fs::rename(&fresh, copy)).map_err(cannot("write", copy))
+        })
     }
 
     pub(crate) fn with_place<T>(
